@@ -1,0 +1,28 @@
+"""What any model proposes, before the check decides whether it may be shown."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Verdict = Literal["answer", "absent", "unsure", "ambiguous", "needs_whole_page"]
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """Words that a model says stand in a chunk. Only the check finds out whether they do."""
+
+    chunk: int
+    text: str
+    near: int = 0
+    """Where in the chunk to look first, for words that it holds more than once."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """`text` is the answer, or the question to ask back when the verdict is `ambiguous`."""
+
+    verdict: Verdict
+    text: str = ""
+    citations: list[Citation] = field(default_factory=list)
+    """The support for an answer; with any other verdict, what the page says nearby."""
+    key: str = ""
+    """The few words that answer the question, to be marked in the quotes."""

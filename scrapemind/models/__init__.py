@@ -1,0 +1,1 @@
+"""The models: small local ones, and the clients of remote ones."""

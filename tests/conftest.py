@@ -1,0 +1,38 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from scrapemind.settings import Settings
+from tests.support.server import Server
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+KEPT = ("SCRAPEMIND_MODEL_CACHE", "SCRAPEMIND_MODEL_SOURCE", "SCRAPEMIND_BROWSER")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """Every test has an empty store, the small model, no key, and only loopback to talk to."""
+    for name in list(os.environ):
+        if name.startswith(("SCRAPEMIND_", "GOOGLE_", "GEMINI_")) and name not in KEPT:
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SCRAPEMIND_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SCRAPEMIND_MODEL", "local-small")
+    monkeypatch.setenv("SCRAPEMIND_ONLY_HOSTS", "127.0.0.1")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def settings(isolated):
+    return Settings()
+
+
+@pytest.fixture
+def server():
+    with Server() as server:
+        yield server
