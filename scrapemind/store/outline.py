@@ -44,7 +44,7 @@ def pieces(blocks: list[Block]) -> Iterator[Piece]:
             labels = []  # The footer is not part of the last section.
         elif block.main and aside:
             labels = main_labels  # Nor is what follows a side box part of that box.
-        if block.kind in LABELS:
+        if block.kind == "heading" or block.kind == "term":
             depth = block.level + (_TERM_DEPTH if block.kind == "term" else 0)
             labels = [entry for entry in labels if entry[0] < depth]
             first, *rest = cut(block.text, _LABEL_CHARS) or [""]

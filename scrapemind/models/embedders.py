@@ -1,0 +1,25 @@
+"""Choose the embedder for a page or a site."""
+
+from collections.abc import Iterable, Mapping
+
+from scrapemind.models.catalogue import EMBEDDER, MULTILINGUAL_EMBEDDER
+from scrapemind.models.embedder import Embedder
+from scrapemind.models.encoders import LocalEmbedder
+from scrapemind.progress import Progress, silent
+from scrapemind.settings import Settings
+
+_FOREIGN_SHARE = 0.1  # A few stray pages do not make an English site multilingual.
+
+
+def embedder_for(
+    settings: Settings, languages: Mapping[str, float] | Iterable[str], progress: Progress = silent
+) -> Embedder:
+    """`languages` are those of the text to be searched, with their shares if there are several."""
+    if settings.embedder == "gemini":
+        from scrapemind.models.gemini_embedder import GeminiEmbedder
+
+        return GeminiEmbedder(settings, progress)
+    shares = languages if isinstance(languages, Mapping) else dict.fromkeys(languages, 1.0)
+    foreign = sum(share for language, share in shares.items() if language not in ("en", ""))
+    multilingual = foreign > _FOREIGN_SHARE * sum(shares.values()) or settings.embedder != "local"
+    return LocalEmbedder(MULTILINGUAL_EMBEDDER if multilingual else EMBEDDER, settings, progress)
