@@ -1,0 +1,232 @@
+"""The record of each crawled site: its scope, every URL met, each page's profile, and its runs.
+
+Times are seconds since the epoch. Each table's columns are the fields of the class beside it.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import Any, Literal, TypeVar
+
+SCHEMA = """
+CREATE TABLE crawl_sites (
+    collection_id INTEGER PRIMARY KEY REFERENCES collections(id) ON DELETE CASCADE,
+    scope TEXT NOT NULL, feeds TEXT NOT NULL, boilerplate BLOB NOT NULL, settled INTEGER NOT NULL
+);
+CREATE TABLE crawl_urls (
+    collection_id INTEGER NOT NULL REFERENCES collections(id) ON DELETE CASCADE,
+    url TEXT NOT NULL, state TEXT NOT NULL, rule TEXT NOT NULL, reason TEXT NOT NULL,
+    problem TEXT NOT NULL, http_status INTEGER, leads_to TEXT NOT NULL, access TEXT NOT NULL,
+    licence TEXT NOT NULL, held INTEGER NOT NULL, content_hash TEXT NOT NULL, etag TEXT NOT NULL,
+    last_modified TEXT NOT NULL, listed_date TEXT NOT NULL, found_at REAL NOT NULL,
+    checked_at REAL NOT NULL, read_at REAL NOT NULL, due_at REAL NOT NULL, target REAL NOT NULL,
+    changes INTEGER NOT NULL, failures INTEGER NOT NULL, missing_since REAL NOT NULL,
+    PRIMARY KEY (collection_id, url)
+) WITHOUT ROWID;
+CREATE TABLE crawl_profiles (
+    collection_id INTEGER NOT NULL REFERENCES collections(id) ON DELETE CASCADE,
+    url TEXT NOT NULL, page_type TEXT NOT NULL, language TEXT NOT NULL, locale TEXT NOT NULL,
+    updated TEXT NOT NULL, canonical TEXT NOT NULL, alternates TEXT NOT NULL,
+    rendered INTEGER NOT NULL, words INTEGER NOT NULL, text_density REAL NOT NULL,
+    heading_depth INTEGER NOT NULL, boilerplate_ratio REAL NOT NULL, thin INTEGER NOT NULL,
+    quality REAL NOT NULL, area TEXT NOT NULL, slug TEXT NOT NULL, slug_hash TEXT NOT NULL,
+    missing_locales TEXT NOT NULL, inbound INTEGER NOT NULL, similar_to TEXT NOT NULL,
+    similarity REAL NOT NULL, duplicate INTEGER NOT NULL, title_hash INTEGER NOT NULL,
+    demoted TEXT NOT NULL, roles TEXT NOT NULL, signature BLOB NOT NULL, blocks BLOB NOT NULL,
+    links BLOB NOT NULL,
+    PRIMARY KEY (collection_id, url)
+);
+CREATE TABLE crawl_runs (
+    collection_id INTEGER NOT NULL REFERENCES collections(id) ON DELETE CASCADE,
+    started_at REAL NOT NULL, kind TEXT NOT NULL, since REAL NOT NULL, finished_at REAL,
+    summary TEXT NOT NULL, health TEXT NOT NULL,
+    PRIMARY KEY (collection_id, started_at)
+);
+"""
+
+State = Literal["waiting", "stored", "denied", "redirect", "failed", "missing", "gone"]
+RunKind = Literal["crawl", "retry", "refresh", "refresh_all"]
+
+
+@dataclass(slots=True, kw_only=True)
+class SiteRecord:
+    scope: str
+    """As TOML."""
+    feeds: list[str] = field(default_factory=list)
+    boilerplate: bytes = b""
+    """Hashes of the blocks that the site repeats."""
+    settled: bool = True
+    """False from a page's change until duplicates, boilerplate and locales are worked out again."""
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Entry:
+    """One URL and the last decision about it."""
+
+    url: str
+    state: State = "waiting"
+    """`missing` is a stored page that has vanished but still answers; `gone` no longer does."""
+    rule: str = ""
+    reason: str = ""
+    problem: str = ""
+    http_status: int | None = None
+    leads_to: str = ""
+    access: str = ""
+    licence: str = ""
+    held: bool = False
+    """The store has a current copy. If the state is `failed` or `missing`, the last good one."""
+    content_hash: str = ""
+    etag: str = ""
+    last_modified: str = ""
+    listed_date: str = ""
+    """What a sitemap or feed gave as its date when it was last read."""
+    found_at: float = 0
+    checked_at: float = 0
+    """The last attempt."""
+    read_at: float = 0
+    """The last time that the copy was known to be current. Staleness counts from here."""
+    due_at: float = 0
+    target: float = 0
+    """Seconds: the refresh target of its type. The interval in force is `due_at - checked_at`."""
+    changes: int = 0
+    failures: int = 0
+    """In a row."""
+    missing_since: float = 0
+
+
+@dataclass(slots=True, kw_only=True)
+class Profile:
+    """What is known of a page that is held. It has hashes of the page's text, never the text."""
+
+    url: str
+    page_type: str
+    language: str
+    locale: str
+    updated: str
+    canonical: str
+    alternates: list[str]
+    rendered: bool
+    words: int = 0
+    text_density: float = 0
+    heading_depth: int = 0
+    boilerplate_ratio: float = 0
+    thin: bool = False
+    quality: float = 0
+
+    area: str = ""
+    slug: str = ""
+    """Shared by a page's translations."""
+    slug_hash: str = ""
+    missing_locales: list[str] = field(default_factory=list)
+    inbound: int = 0
+    similar_to: str = ""
+    similarity: float = 0
+    duplicate: bool = False
+    """`similar_to` answers in its place. Otherwise a similar page is a near-duplicate."""
+
+    title_hash: int
+    demoted: list[int] = field(default_factory=list)
+    """The places of the blocks that were set apart as boilerplate."""
+    roles: str
+    signature: bytes
+    blocks: bytes
+    links: bytes
+
+
+@dataclass(slots=True, kw_only=True)
+class Run:
+    started_at: float
+    kind: RunKind
+    since: float
+    """When this pass over the site began: before `started_at` if the run resumed another."""
+    finished_at: float | None = None
+    """None if it was killed, or is still going."""
+    summary: dict[str, Any] = field(default_factory=dict)
+    """The fields of its `CrawlSummary`."""
+    health: dict[str, Any] = field(default_factory=dict)
+    """The fields of the site's `Health` when the run ended, for trends."""
+
+
+Record = SiteRecord | Entry | Profile | Run
+_R = TypeVar("_R", SiteRecord, Entry, Profile, Run)
+
+_TABLES: dict[type[Record], str] = {
+    SiteRecord: "crawl_sites",
+    Entry: "crawl_urls",
+    Profile: "crawl_profiles",
+    Run: "crawl_runs",
+}
+_JSON = {"feeds", "alternates", "missing_locales", "demoted", "summary", "health"}
+
+
+def load(
+    db: sqlite3.Connection, kind: type[_R], collection_id: int, url: str | None = None
+) -> Iterator[_R]:
+    """A site's records of one kind, by URL or by time; or the one for `url`."""
+    names = [column.name for column in fields(kind)]
+    decoders = [
+        (column.name, json.loads if column.name in _JSON else bool)
+        for column in fields(kind)
+        if column.name in _JSON or column.type is bool
+    ]
+    query = f"SELECT {', '.join(names)} FROM {_TABLES[kind]} WHERE collection_id = ?"
+    if url is None:
+        rows = db.execute(f"{query} ORDER BY 1", (collection_id,))
+    else:
+        rows = db.execute(f"{query} AND url = ?", (collection_id, url))
+    for row in rows:
+        values = dict(zip(names, row, strict=True))
+        for name, decode in decoders:
+            values[name] = decode(values[name])
+        yield kind(**values)
+
+
+def save(db: sqlite3.Connection, kind: type[_R], collection_id: int, records: Iterable[_R]) -> None:
+    names = [column.name for column in fields(kind)]
+    values_of = attrgetter(*names)
+    as_json = [at for at, name in enumerate(names, start=1) if name in _JSON]
+
+    def row(record: _R) -> list[Any]:
+        values = [collection_id, *values_of(record)]
+        for at in as_json:
+            values[at] = json.dumps(values[at])
+        return values
+
+    columns, marks = ", ".join(names), ", ?" * len(names)
+    db.executemany(
+        f"REPLACE INTO {_TABLES[kind]} (collection_id, {columns}) VALUES (?{marks})",
+        map(row, records),
+    )
+
+
+def drop_profile(db: sqlite3.Connection, collection_id: int, url: str) -> None:
+    db.execute(
+        "DELETE FROM crawl_profiles WHERE collection_id = ? AND url = ?", (collection_id, url)
+    )
+
+
+def forget_url(db: sqlite3.Connection, collection_id: int, url: str) -> None:
+    """Erase what a crawl knew of one page."""
+    drop_profile(db, collection_id, url)
+    key = (collection_id, url)
+    db.execute("DELETE FROM crawl_urls WHERE collection_id = ? AND url = ?", key)
+    db.execute(
+        "UPDATE crawl_profiles SET similar_to = '', similarity = 0, duplicate = 0"
+        " WHERE collection_id = ? AND similar_to = ?",
+        key,
+    )
+    db.execute("UPDATE crawl_sites SET settled = 0 WHERE collection_id = ?", (collection_id,))
+
+
+def waiting_urls(db: sqlite3.Connection, collection_id: int) -> int:
+    """How many allowed URLs have yet to be read. While any have, the site is known only in part."""
+    query = "SELECT count(*) FROM crawl_urls WHERE collection_id = ? AND state = 'waiting'"
+    return int(db.execute(query, (collection_id,)).fetchone()[0])
+
+
+def next_due(db: sqlite3.Connection, collection_id: int) -> float | None:
+    query = "SELECT min(due_at) FROM crawl_urls WHERE collection_id = ? AND held"
+    due_at: float | None = db.execute(query, (collection_id,)).fetchone()[0]
+    return due_at
