@@ -1,0 +1,48 @@
+"""Small rules of running text that several formats share."""
+
+import re
+
+from scrapemind.page import Block
+
+SENTENCE_END = re.compile(r"[.!?…。！？][\"')\]]*$")
+_BULLET = re.compile(r"[-*+–—]\s+|[•◦▪■●○‣·\uf0a7\uf0b7]\s*")
+_NUMBER = re.compile(r"\d{1,3}[.)]\s+(?=\S)")
+_UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
+_TIDY = str.maketrans(
+    {"‘": "'", "’": "'", "“": '"', "”": '"', "„": '"', "‚": "'"}
+    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"}
+)
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\ud800-\udfff]")
+
+
+def tidy(text: str) -> str:
+    """On one line, with plain spaces and quotation marks."""
+    text = _UNPRINTABLE.sub("", text)
+    return " ".join((text if text.isascii() else text.translate(_TIDY)).split())
+
+
+def starts_item(line: str) -> bool:
+    return bool(_BULLET.match(line) or _NUMBER.match(line))
+
+
+def item_or_paragraph(text: str, anchor: str = "") -> Block:
+    if bullet := _BULLET.match(text):
+        return Block("item", f"- {text[bullet.end() :]}", level=1, anchor=anchor)
+    if _NUMBER.match(text):
+        return Block("item", text, level=1, anchor=anchor)
+    return Block("paragraph", text, anchor=anchor)
+
+
+def gap(before: str, after: str) -> str:
+    """What stands for the line break between two lines of one sentence."""
+    return "" if _UNSPACED.fullmatch(before[-1:] + after[:1]) else " "
+
+
+def close_up_levels(blocks: list[Block]) -> list[Block]:
+    """Renumber the headings so that no level is skipped."""
+    above: list[int] = []
+    for block in blocks:
+        if block.kind == "heading":
+            above = [level for level in above if level < block.level] + [block.level]
+            block.level = min(len(above), 6)
+    return blocks

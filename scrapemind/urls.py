@@ -1,0 +1,159 @@
+"""What a URL is: as people type it, as pages are stored under it, and as a link to a passage."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from ada_url import URL, HostType, join_url
+
+from scrapemind.errors import UsageError
+
+WEB = ("http://", "https://")
+
+_WRAPPERS = "<>\"'`“”‘’"
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_LOGIN = re.compile(r"(?!mailto:)[^/:@]+:[^/@]*@", re.IGNORECASE)
+_PATH = re.compile(r"[.~\\]|/(?!/)|[a-z]:[\\/]|[^/:]+\.(pdf|html?|txt|json|vtt|srt)$", re.I)
+_USER_INFO = re.compile(r"^(https?://)[^/?#]*@")
+_ROUTES = ("/", "!")
+
+
+def from_user(typed: str, *, files: bool = True) -> str:
+    """The absolute URL that a person means, with its fragment and any password still in it.
+
+    A file's path becomes a `file://` URL. With `files=False` the disk is not looked at.
+    """
+    text = _unwrapped(typed)
+    if not text:
+        raise UsageError("The URL is empty. Give a web address, such as https://example.com/page.")
+    if files and os.path.isfile(path := os.path.expanduser(text)):  # noqa: PTH111, PTH113
+        return Path(path).resolve().as_uri()
+    if _PATH.match(text):
+        cause = "There is no file at" if files else "Local files are not read here:"
+        raise UsageError(f"{cause} {_shown(text)}. Check the path, or give a web address.")
+    scheme = None if _LOGIN.match(text) else _SCHEME.match(text)
+    if scheme and scheme[1].lower() not in ("http", "https", "file"):
+        raise UsageError(f"{_shown(text)} is not a web address. Give an http or https URL.")
+    try:
+        return URL(text).href if scheme else _with_scheme(text)
+    except ValueError:
+        raise UsageError(
+            f"{_shown(text)} is not a URL. Give a web address, such as https://example.com/page."
+        ) from None
+
+
+def _unwrapped(typed: str) -> str:
+    """Without the spaces, quotation marks and brackets that pasting brings along."""
+    text = re.sub("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]", "", typed).strip()
+    if link := re.fullmatch(r"\[[^\]]*\]\((\S+)\)|\((\S+)\)", text):
+        return link[1] or link[2]
+    while len(text) > 1 and text[0] in _WRAPPERS and text[-1] in _WRAPPERS:
+        text = text[1:-1].strip()
+    return text
+
+
+def _with_scheme(text: str) -> str:
+    """https, except for this machine, bare addresses and odd ports, which seldom have it."""
+    text = text.removeprefix("//")
+    url = URL(f"https://{text}")
+    name = url.hostname
+    is_address = url.host_type != HostType.DEFAULT
+    if (url.username and not _LOGIN.match(text)) or re.fullmatch(r"[\d.]{1,6}", text):
+        raise ValueError("an e-mail address or a number")
+    if name == "localhost" or name.endswith(".localhost") or is_address or url.port:
+        return url.href if re.search(r":443(/|$)", text) else URL(f"http://{text}").href
+    if "." not in name:
+        raise ValueError("a word")
+    return url.href
+
+
+def _shown(typed: str) -> str:
+    return repr(redact(typed)[:200])
+
+
+def redact(typed: str) -> str:
+    """`typed` without its user name and password, even if it is too malformed to parse."""
+    if re.match(r"\s*https?://[^/:@]*(:\d+)?[/?#]", typed, re.IGNORECASE):
+        return typed
+    return re.sub(r"^(\W*[a-z]+:/+)?.*@", r"\1", typed, flags=re.IGNORECASE | re.DOTALL)
+
+
+def identity(url: str) -> str:
+    """The name under which the page at an absolute URL is stored and shown.
+
+    It has no password, and no fragment unless that is an app's route, such as `#/pricing`.
+    """
+    address, _, fragment = url.partition("#")
+    if "@" in address:
+        address = _USER_INFO.sub(r"\1", address)
+    route = fragment.partition(":~:")[0]
+    return f"{address}#{route}" if route.startswith(_ROUTES) and route.strip("/!") else address
+
+
+def join(base: str, href: str) -> str | None:
+    """Where a link on the page at `base` leads, as a browser sees it; None unless http(s)."""
+    try:
+        url: str = join_url(base, href)
+    except ValueError:
+        return None
+    if not url.startswith(WEB):
+        return None
+    return _USER_INFO.sub(r"\1", url) if "@" in url else url
+
+
+def host(url: str) -> str:
+    """The host's name or address, without brackets, port or final dot; empty for a file."""
+    return (urlsplit(url).hostname or "").rstrip(".")
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port, as in `https://example.com:8443`."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+def place(anchor: str) -> str:
+    """Where in a PDF or a recording an anchor is: `page 3`, `1:15`, or else nothing."""
+    match = re.fullmatch(r"(page|t)=(\d+)", anchor)
+    if not match:
+        return ""
+    if match[1] == "page":
+        return f"page {match[2]}"
+    minutes, seconds = divmod(int(match[2]), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def passage_link(url: str, anchor: str, text: str) -> str:
+    """A link that opens the page at `text`, or at `anchor` if the browser cannot find that."""
+    address, _, route = identity(url).partition("#")
+    fragment = route or quote(anchor, safe="/?:@!$&'*+,;=%")
+    if not place(anchor) and (directive := _text_directive(text)):
+        fragment += f":~:text={directive}"
+    return f"{address}#{fragment}" if fragment else address
+
+
+# What extraction adds or rewrites, and so may not stand on the page: fences, list and heading
+# marks, cell and field borders, strike-outs, exponents, notes and quotation marks.
+_NOT_VERBATIM = re.compile(
+    r"""^\s*```.*|^\s*(?:[-*]|\#+|\w{1,4}[.)])\s|\n|\\?\||\s·\s|-{3,}|~~|\[[^\]\n]{0,200}\]"""
+    r"""|[\^_][({][^)}\n]{0,80}[)}]|\^\S*|(?<=\w)_(?=\d)|["']""",
+    re.MULTILINE,
+)
+_EDGE_WORDS = 5
+
+
+def _text_directive(text: str) -> str:
+    """The passage's first and last words. Each run lies in one block, as browsers demand."""
+    runs = [run.split() for run in _NOT_VERBATIM.split(text) if re.search(r"\w\w", run)]
+    if not runs:
+        return ""
+    if len(runs) == 1 and len(runs[0]) <= 2 * _EDGE_WORDS:
+        edges = runs
+    else:
+        # A lone word would match too early on the page.
+        runs = [run for run in runs if len(run) > 1] or runs
+        first, last = runs[0], runs[-1] if len(runs) > 1 else runs[0][_EDGE_WORDS:]
+        edges = [first[:_EDGE_WORDS], last[-_EDGE_WORDS:]]
+    return ",".join(quote(" ".join(edge), safe="").replace("-", "%2D") for edge in edges if edge)
