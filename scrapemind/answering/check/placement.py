@@ -1,0 +1,137 @@
+"""A value that does stand in the quotes must also belong to what the answer says it does."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from scrapemind.answering.check import vocabulary as words
+from scrapemind.answering.check.facts import Unsupported
+from scrapemind.answering.check.quantities import Quantity, quantities
+from scrapemind.answering.check.quotes import Span, parts_of
+from scrapemind.answering.check.tokens import is_negator, meaning, tokenize
+from scrapemind.store.chunks import Chunk
+from scrapemind.store.outline import cells
+
+_BREAK = re.compile(
+    r"[,;](?=\s)(?!\s\d{4}\b)|\.\s|[\n·|]|\b(?:and|but|or|while|whereas)\b|\s\((?=[^)]*\d)", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Cell:
+    text: str
+    row: frozenset[str]
+    """What the first cell of its row is about."""
+    column: frozenset[str]
+
+    @property
+    def values(self) -> list[Quantity]:
+        return [quantity for quantity in quantities(self.text) if not quantity.vague]
+
+    @property
+    def tick(self) -> bool | None:
+        folded = self.text.casefold()
+        return folded in words.YES_CELLS if folded in words.YES_CELLS | words.NO_CELLS else None
+
+    def is_stated(self, text: str) -> bool:
+        if self.values:
+            return any(own.bears(claim) for own in self.values for claim in quantities(text))
+        return self.tick is None and frozenset() < meaning(self.text) <= meaning(text)
+
+    def resembles(self, other: "_Cell") -> bool:
+        shapes, others = ({value.shape for value in cell.values} for cell in (self, other))
+        aligned = self.row == other.row or self.column == other.column
+        return aligned and (bool(shapes & others) or not (shapes or others) or other.tick is False)
+
+    def named_by(self, topic: frozenset[str]) -> tuple[float, int]:
+        shares = [_share(label, topic) for label in (self.row, self.column)]
+        return sum(s for s in shares if s >= 0.5), len((self.row | self.column) & topic)
+
+
+def check_cells(
+    answer: str, question: str, quotes: Sequence[Span], chunks: Sequence[Chunk]
+) -> bool:
+    """Raises on a value from another column or row. True if a tick or a cross bore it out."""
+    table = [cell for span in quotes for cell in _cells(span, chunks[span.chunk])]
+    labels = frozenset().union(*(cell.column for cell in table))
+    values = frozenset().union(*(meaning(cell.text) for cell in table if cell.values))
+    asked = frozenset() if meaning(answer) & labels else meaning(question)
+    for statement in _statements(answer, table):
+        topic = (meaning(statement) | asked) - (values - labels)
+        stated = [cell for cell in table if cell.is_stated(statement)]
+        for cell in stated:
+            fit = max(other.named_by(topic) for other in stated if other.text == cell.text)
+            for rival in table:
+                better = rival.named_by(topic) > fit and _is_named_apart(rival, cell, topic)
+                if better and cell.resembles(rival) and rival not in stated:
+                    raise Unsupported(f"“{cell.text}” stands in another column or row of the table")
+    return _check_ticks(answer, question, table)
+
+
+def _is_named_apart(rival: _Cell, cell: _Cell, topic: frozenset[str]) -> bool:
+    own, other = (cell.column, rival.column) if cell.row == rival.row else (cell.row, rival.row)
+    both_named = _share(own - other, topic) == 1
+    return _share(other, topic) >= 0.5 and bool((other - own) & topic or other < own) > both_named
+
+
+def _check_ticks(answer: str, question: str, table: list[_Cell]) -> bool:
+    ticks = [cell for cell in table if cell.tick is not None]
+    named = [cell for cell in ticks if _share(cell.column, meaning(answer)) >= 0.5]
+    named = named or [cell for cell in ticks if _share(cell.column, meaning(question)) >= 0.5]
+    if len({cell.tick for cell in named}) != 1 or any(cell.is_stated(answer) for cell in table):
+        return False
+    tokens = tokenize(answer)
+    denies = any(is_negator(t) or (t.value in words.NO_CELLS and t.value != "x") for t in tokens)
+    if denies == named[0].tick and named[0].text not in re.split(r": |; |\.?$", answer):
+        raise Unsupported("the table says the reverse in that column")
+    return True
+
+
+def _cells(span: Span, chunk: Chunk) -> Iterator[_Cell]:
+    for part in parts_of(span, chunk):
+        header = chunk.parts[part.parent]
+        if part.kind == "row" and part.parent >= 0 and header.kind == "header":
+            names, row = cells(chunk.slice(header)), cells(chunk.slice(part))
+            if len(names) == len(row):
+                for name, text in zip(names[1:], row[1:], strict=True):
+                    yield _Cell(text, meaning(row[0]), meaning(name))
+
+
+def _statements(answer: str, table: list[_Cell]) -> Iterator[str]:
+    """The answer in pieces, each ending with a value and holding the words that lead up to it."""
+    start = 0
+    for cut in _BREAK.finditer(answer):
+        piece, rest = answer[start : cut.start()], answer[cut.end() :]
+        inside_cell = any(answer[cut.start() - 3 : cut.end() + 3] in cell.text for cell in table)
+        if not inside_cell and all(any(c.is_stated(t) for c in table) for t in (piece, rest)):
+            yield piece
+            start = cut.end()
+    yield answer[start:]
+
+
+def check_neighbours(answer: str, sentences: Sequence[Span]) -> None:
+    """Of `adults £12, children £5`, catch `adults pay £5`."""
+    given = [pair for span in sentences for pair in _labelled(span.text)]
+    for claim, topic in _labelled(answer):
+        own = [label for value, label in given if value.bears(claim)]
+        for rival, label in given:
+            if own and rival.shape == claim.shape and not rival.bears(claim):
+                named_own = any((words_ - label) & topic or not words_ - label for words_ in own)
+                apart = label.difference(*own)
+                if not named_own and _share(apart, topic) > 0.5:
+                    written = answer[claim.start : claim.end]
+                    raise Unsupported(f"its quotes give “{written}” for something else")
+
+
+def _labelled(text: str) -> Iterator[tuple[Quantity, frozenset[str]]]:
+    """Each value, with the other words of its phrase."""
+    cuts = [0, *(cut.end() for cut in _BREAK.finditer(text)), len(text) + 1]
+    for value in quantities(text):
+        if not value.vague:
+            start = max(cut for cut in cuts if cut <= value.start)
+            end = min(cut for cut in cuts if cut >= value.end)
+            yield value, meaning(f"{text[start : value.start]} {text[value.end : end]}")
+
+
+def _share(label: frozenset[str], topic: frozenset[str]) -> float:
+    return len(label & topic) / len(label) if label else 0

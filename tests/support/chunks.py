@@ -1,0 +1,21 @@
+"""Real chunks from a few lines of Markdown, for tests that need no fetching."""
+
+import re
+from datetime import UTC, datetime
+
+from scrapemind.page import Block, Page
+from scrapemind.store.chunks import split
+
+
+def chunks_of(markdown, url="https://example.org/"):
+    blocks = [_block(text.strip()) for text in re.split(r"\n\s*\n", markdown.strip())]
+    page = Page(url=url, final_url=url, status="ok", fetched_at=datetime.now(UTC), blocks=blocks)
+    return split(page)
+
+
+def _block(text):
+    if heading := re.match(r"(#+) (.*)", text):
+        return Block("heading", heading[2], level=len(heading[1]))
+    if text.startswith("- "):
+        return Block("item", text, level=1)
+    return Block("table" if text.startswith("|") else "paragraph", text)
