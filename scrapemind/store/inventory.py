@@ -1,0 +1,77 @@
+"""What the store holds, with sizes and ages."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from scrapemind.settings import Settings
+from scrapemind.store import index
+from scrapemind.store.collection import PASSAGES, Collection
+from scrapemind.store.forgetting import finish_erasing, is_unfinished
+from scrapemind.store.store import Store
+
+_SERVED = "FILTER (WHERE v.since IS NOT NULL AND v.until IS NULL)"
+_COLLECTIONS = f"""
+    SELECT c.id, kind, name, iif(kind = 'page', max(title) {_SERVED}, ''), count(v.id) {_SERVED},
+        count(v.id), total(chunks) {_SERVED}, count(failed_at) {_SERVED}, total(bytes),
+        max(fetched_at), min(fetched_at) {_SERVED}
+    FROM collections c LEFT JOIN pages g ON g.collection = c.id
+        LEFT JOIN versions v ON v.page = g.id
+    GROUP BY c.id ORDER BY max(fetched_at) DESC, name
+"""
+_VECTOR_BYTES = f"""
+    SELECT collection, sum(length(vector)) FROM (
+        SELECT collection, p.hash FROM {PASSAGES}
+        UNION SELECT collection, chunk_hash FROM {PASSAGES}
+    ) CROSS JOIN vectors USING (hash) GROUP BY collection
+"""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stored:
+    """A page that was asked about, or a crawled site."""
+
+    kind: Literal["page", "site"]
+    name: str
+    """The page's URL, or the site's name."""
+    title: str
+    pages: int
+    """Those in service. A page that is gone has none, but still has its versions."""
+    versions: int
+    chunks: int
+    stale_pages: int
+    """Those that could not be read the last time, and answer from an older copy."""
+    bytes: int
+    """Its versions, chunks, vectors and vector index."""
+    fetched_at: datetime | None
+    """The latest reading of any of its pages."""
+    oldest: datetime | None
+    """The latest reading of the page in service that has gone longest without one."""
+
+
+def stored(*, settings: Settings | None = None) -> list[Stored]:
+    """All pages and sites, the most recently read first."""
+    with Store(settings) as store:
+        if is_unfinished(store.db):  # What is not listed must not be on disk either.
+            finish_erasing(store)
+        with store.db.reading():
+            vector_bytes = dict(store.db.rows(_VECTOR_BYTES))
+            rows = store.db.rows(_COLLECTIONS)
+        return [_stored(store.settings.home, row, vector_bytes.get(id_, 0)) for id_, *row in rows]
+
+
+def _stored(home: Path, row: list[Any], vector_bytes: int) -> Stored:
+    kind, name, title, pages, versions, chunks, stale, size, newest, oldest = row
+    return Stored(
+        kind=kind,
+        name=name,
+        title=title or "",
+        pages=pages,
+        versions=versions,
+        chunks=int(chunks),
+        stale_pages=stale,
+        bytes=int(size) + vector_bytes + index.size(home, Collection(kind, name).key),
+        fetched_at=newest and datetime.fromisoformat(newest),
+        oldest=oldest and datetime.fromisoformat(oldest),
+    )

@@ -1,0 +1,102 @@
+"""The tables of the record. To change them after a release, append a step to `STEPS`."""
+
+from scrapemind.store import crawls
+
+_RECORD = """
+CREATE TABLE collections (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    recipe TEXT NOT NULL,               -- how its chunks and keywords were made
+    revision INTEGER NOT NULL DEFAULT (random())  -- changes whenever its Chroma index should
+);
+
+CREATE TABLE pages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    url TEXT NOT NULL,
+    path TEXT NOT NULL,
+    page_type TEXT NOT NULL DEFAULT '',
+    locale TEXT NOT NULL DEFAULT '',
+    behind INTEGER,                     -- the page that answers in place of this duplicate
+    retired TEXT,                       -- why it is out of service
+    failed_at TEXT,                     -- the last reading, if that failed
+    failed_problem TEXT,
+    failed_reason TEXT,
+    UNIQUE (collection, url)
+);
+CREATE INDEX pages_by_url ON pages (url);
+CREATE INDEX pages_by_keeper ON pages (behind) WHERE behind IS NOT NULL;
+
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+    since TEXT,                         -- null while it waits for its vectors
+    until TEXT,                         -- null while it is in service
+    fetched_at TEXT NOT NULL,           -- when it was last seen
+    content_hash TEXT NOT NULL,
+    etag TEXT,
+    last_modified TEXT,
+    final_url TEXT,
+    title TEXT,
+    language TEXT,
+    updated TEXT,
+    access TEXT,
+    status TEXT,
+    problem TEXT,
+    reason TEXT,
+    body_digest INTEGER,
+    chunks_digest INTEGER,
+    characters INTEGER,
+    chunks INTEGER,
+    passages INTEGER,
+    bytes INTEGER
+);
+CREATE INDEX versions_by_page ON versions (page, until, since);
+
+CREATE TABLE bodies (
+    version INTEGER PRIMARY KEY REFERENCES versions ON DELETE CASCADE,
+    body BLOB NOT NULL                  -- a Page, as JSON under Zstandard
+);
+
+CREATE TABLE chunks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    version INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
+    chunk BLOB NOT NULL                 -- a Chunk, as JSON
+);
+CREATE INDEX chunks_by_version ON chunks (version);
+
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY,             -- also its row in the site's table keywords_N
+    version INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
+    chunk INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    main INTEGER NOT NULL,
+    hash INTEGER NOT NULL,              -- of the text that a local embedder gets
+    chunk_hash INTEGER NOT NULL         -- of the text that a remote one gets
+);
+CREATE INDEX passages_by_version ON passages (version);
+CREATE INDEX passages_by_hash ON passages (hash);
+CREATE INDEX passages_by_chunk_hash ON passages (chunk_hash);
+
+CREATE TABLE vectors (
+    hash INTEGER NOT NULL,
+    embedder TEXT NOT NULL,
+    vector BLOB NOT NULL,               -- little-endian float32
+    UNIQUE (hash, embedder)
+);
+
+CREATE TABLE forgotten (
+    collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    url_hash INTEGER NOT NULL,
+    PRIMARY KEY (collection, url_hash)
+) WITHOUT ROWID;
+
+CREATE TABLE erasures (                 -- collections whose deleted bytes may still be on disk
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL
+);
+"""
+
+STEPS = (_RECORD + crawls.SCHEMA,)
