@@ -1,0 +1,94 @@
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from scrapemind.cli import options
+from scrapemind.cli.session import Session
+from scrapemind.cli.views.crawl import crawl_view
+from scrapemind.errors import ScrapeMindError, UsageError
+
+if TYPE_CHECKING:
+    from scrapemind.sites.summary import CrawlSummary
+
+_running = options.together(
+    click.option(
+        "--no-embed",
+        "embed",
+        flag_value=False,
+        default=True,
+        help="Leave the vectors for later. Search by keyword works at once.",
+    ),
+    click.option(
+        "--cluster", metavar="ADDRESS", help="Do the work on a Dask cluster (the cluster extra)."
+    ),
+    options.reading,
+)
+
+
+@options.command()
+@click.argument("start", metavar="URL|SCOPE.toml", type=click.Path(readable=False))
+@click.option("--name", metavar="NAME", help="What to call the site.")
+@click.option("--max-pages", type=click.IntRange(min=1), metavar="N", help="The page budget.")
+@click.option(
+    "--delay",
+    type=click.FloatRange(min=0),
+    metavar="SECONDS",
+    help="Wait this long between requests. A Crawl-delay in robots.txt still holds.",
+)
+@click.option("--dry-run", is_flag=True, help="Show what would be taken, and store nothing.")
+@click.option("--retry-failed", is_flag=True, help="Fetch only the URLs that failed last time.")
+@click.option(
+    "--write-scope",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the crawl's scope to a new TOML file, to edit and crawl from.",
+)
+@_running
+def crawl(session: Session, start: str, write_scope: Path | None, **how: Any) -> int:
+    """Read a whole site, to ask across it.
+
+    Stays under the URL's folder and obeys robots.txt. After Ctrl-C, the same command resumes.
+    Exits with 5 if the crawl stopped early or found nothing to answer from.
+    """
+    from scrapemind import sites
+
+    if write_scope and write_scope.exists():
+        raise UsageError(f"{write_scope} exists already. Name a new file for --write-scope.")
+    summary = sites.crawl(start, settings=session.settings, progress=session.progress, **how)
+    code = _print(session, [summary])
+    if write_scope:
+        source = start if summary.dry_run else summary.site
+        write_scope.write_text(sites.scope_toml(source, settings=session.settings), "utf-8")
+        session.note(f"Wrote the scope to {write_scope}.")
+    return code
+
+
+@options.command()
+@click.argument("name", required=False, metavar="[NAME|URL]")
+@click.option("--all", "everything", is_flag=True, help="Fetch every page, due or not.")
+@click.option("--watch", is_flag=True, help="Keep running, and fetch pages as they fall due.")
+@_running
+def refresh(session: Session, name: str | None, watch: bool, **how: Any) -> int:
+    """Fetch the stored pages that are due.
+
+    Covers every site and single page, unless one is named. Only changed text is embedded, and a
+    page that cannot be read keeps its last good copy.
+    """
+    from scrapemind import sites
+
+    how |= {"settings": session.settings, "progress": session.progress}
+    if watch:
+        session.note("Watching for pages that fall due. Ctrl-C stops.")
+        return _print(session, sites.watch(name, **how))
+    if not (summaries := sites.refresh(name, **how)):
+        session.note("Nothing is due.")
+    return _print(session, summaries)
+
+
+def _print(session: Session, summaries: Iterable["CrawlSummary"]) -> int:
+    code = 0
+    for summary in summaries:
+        session.show(summary, crawl_view)
+        code = code if summary.ok else ScrapeMindError.exit_code
+    return code

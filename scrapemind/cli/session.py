@@ -1,0 +1,117 @@
+"""What every command has at hand: the settings, progress, and a way to print results."""
+
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from scrapemind.cli.secrets import scrub, secrets_of
+from scrapemind.cli.streams import json_line, plain, write
+from scrapemind.cli.views.sheet import Sheet
+from scrapemind.errors import ScrapeMindError
+
+if TYPE_CHECKING:
+    from scrapemind.cli.progress import ProgressBar, ProgressLines
+    from scrapemind.progress import Step
+    from scrapemind.settings import Settings
+
+T = TypeVar("T")
+
+
+class Session:
+    """One run of one command."""
+
+    def __init__(self, as_json: bool = False) -> None:
+        self.as_json = as_json
+        self.verbose = False
+        self.overrides: dict[str, Any] = {}
+        """The settings that options have set."""
+        self.question: str | None = None
+        """Set by `ask`, whose failures keep the shape of an answer."""
+        self._secrets: set[str] = set()
+        self._exits = ExitStack()
+        self._meter: ProgressBar | ProgressLines | None = None
+
+    @cached_property
+    def settings(self) -> "Settings":
+        """Every command begins by asking for these, which also starts logs and progress."""
+        from scrapemind.cli.logs import logging_to_stderr
+        from scrapemind.cli.progress import ProgressBar, ProgressLines
+        from scrapemind.settings import Settings
+
+        self._exits.enter_context(logging_to_stderr(self.verbose, self._secrets))
+        self._meter = ProgressBar() if sys.stderr.isatty() and not self.verbose else ProgressLines()
+        settings = Settings(**self.overrides)
+        self._secrets |= secrets_of(settings)
+        return settings
+
+    def progress(self, step: "Step") -> None:
+        if meter := self._meter:
+            meter(step)
+
+    def pause(self) -> None:
+        """Take the progress line off the screen, until the next step."""
+        if self._meter:
+            self._meter.clear()
+
+    def close(self) -> None:
+        meter, self._meter = self._meter, None
+        if meter:
+            meter.clear()
+        self._exits.close()
+
+    def show(self, result: T, view: Callable[[Sheet, T], None]) -> None:
+        """Print a result: as a JSON line, or else as `view` lays it out."""
+        if self.as_json:
+            self.emit(result)
+        else:
+            self.draw(result, view)
+
+    def emit(self, result: object) -> None:
+        from scrapemind.records import record
+
+        self.print(json_line(record(result)))
+
+    def draw(self, result: T, view: Callable[[Sheet, T], None]) -> None:
+        sheet = Sheet()
+        view(sheet, result)
+        self.print(sheet.render())
+
+    def print(self, text: str) -> None:
+        self.pause()
+        write(text)
+
+    def note(self, message: str) -> None:
+        """Tell the person something that is not part of the result."""
+        self.pause()
+        with suppress(OSError):
+            write(f"{plain(message)}\n", sys.stderr)
+
+    def fail(self, message: str) -> None:
+        message = scrub(message, self._secrets)
+        if not self.as_json:
+            self.note(f"Error: {message}")
+            return
+        from scrapemind.records import blank_answer, failure
+
+        like = None if self.question is None else blank_answer(self.question)
+        try:
+            self.print(json_line(failure(message, like)))
+        except OSError:
+            self.note(f"Error: {message}")
+
+    def explain(self, error: Exception) -> ScrapeMindError:
+        """Any failure as one whose message is fit to show."""
+        import logging
+
+        if isinstance(error, ScrapeMindError):
+            return error
+        logging.getLogger(__name__).debug("failed", exc_info=error)
+        if isinstance(error, OSError) and error.strerror:
+            place = f": {error.filename}" if error.filename else ""
+            return ScrapeMindError(f"{error.strerror}{place}. Put that right, and try again.")
+        return ScrapeMindError(
+            f"ScrapeMind met a fault of its own ({type(error).__name__}: {str(error)[:300]}). "
+            "Run the command again with --verbose, and report what it prints."
+        )

@@ -1,0 +1,33 @@
+"""Results as JSON. The command line's `--json` and the MCP server give these same shapes."""
+
+from dataclasses import fields
+from typing import Any
+
+import msgspec
+
+from scrapemind.page import Page
+
+Record = dict[str, Any]
+
+_LEADING = ("url", "final_url", "status", "reason", "http_status", "title")
+_INTERNAL = ("blocks", "nofollow", "retry_after")
+
+
+def record(result: object) -> Record:
+    """Any result of the library, in JSON's own types."""
+    if isinstance(result, Page):
+        names = [*_LEADING, *(field.name for field in fields(Page)), "content_hash", "markdown"]
+        result = {name: getattr(result, name) for name in names if name not in _INTERNAL}
+    built: Record = msgspec.to_builtins(result, enc_hook=str)
+    return built
+
+
+def failure(message: str, like: Record | None = None) -> Record:
+    """A failure, with every key of the result that it stands in for, so scripts can index it."""
+    return (like or {}) | {"status": "error", "message": message}
+
+
+def blank_answer(question: str) -> Record:
+    from scrapemind.results import Answer
+
+    return record(Answer(status="undecided", question=question))
