@@ -1,11 +1,31 @@
-"""HTML to blocks of text, with a verdict on whether it is the page that was asked for."""
+"""HTML to blocks of text, with a verdict on whether it is the page that was asked for.
+
+parse ─ lay out as lines in boxes ─ drop overlays ─ recognise structure ─ mark the main content
+      ─ drop menus ─ judge ─ outline as blocks
+"""
 
 from dataclasses import dataclass
-from urllib.parse import urldefrag, urljoin
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from scrapemind.page import Block, Document, PageStatus, Problem
+from scrapemind.errors import UsageError
+from scrapemind.page import Document, PageStatus, Problem
+from scrapemind.reading.html import linked_data
+from scrapemind.reading.html.clutter import drop_menus, drop_overlays
+from scrapemind.reading.html.inline import line_of
+from scrapemind.reading.html.layout import Layout, Line
+from scrapemind.reading.html.links import Links
+from scrapemind.reading.html.main_content import mark_chosen, mark_main
+from scrapemind.reading.html.metadata import describe, refresh_target
+from scrapemind.reading.html.outline import blocks_of
+from scrapemind.reading.html.parsing import LimitError, parse
+from scrapemind.reading.html.structure import recognise
+from scrapemind.reading.html.verdict import Verdict, judge
+from scrapemind.reading.html.walk import lay_out
+
+__all__ = ["Extraction", "extract"]
+
+_STUB_CHARS = 300
 
 
 @dataclass(slots=True)
@@ -14,6 +34,7 @@ class Extraction:
 
     document: Document
     status: PageStatus = "ok"
+    """This holds unless a browser finds more."""
     problem: Problem | None = None
     why: str = ""
     """Unless the status is `ok`, a few words for what arrived, such as "a bot check"."""
@@ -24,15 +45,64 @@ class Extraction:
 
 def extract(html: str, url: str, *, selector: str | None = None) -> Extraction:
     """Read the page at `url`. With a CSS `selector`, what it matches is the main content."""
-    tree = LexborHTMLParser(html)
-    title = tree.css_first("title")
-    document = Document(title=title.text().strip() if title else "")
-    links = (urldefrag(urljoin(url, a.attrs.sget("href"))).url for a in tree.css("a[href]"))
-    document.links = [link for link in dict.fromkeys(links) if link.startswith("http")]
-    for node in (tree.css_first(selector or "main") or tree).css("h1, h2, h3, p, li, tr, pre"):
-        if text := " ".join(node.text().split()):
-            level = int(node.tag[1]) if node.tag in ("h1", "h2", "h3") else 0
-            document.blocks.append(Block("heading" if level else "paragraph", text, level=level))
-    if not document.blocks:
-        return Extraction(document, "unreadable", "needs_browser", "an empty shell", True)
-    return Extraction(document)
+    try:
+        return _extract(parse(html), url, selector)
+    except LimitError as error:
+        return Extraction(Document(), "unreadable", "limit", f"a page with {error}")
+
+
+def _extract(tree: LexborHTMLParser, url: str, selector: str | None) -> Extraction:
+    links, things = Links(tree, url), linked_data.things_in(tree)
+    document = describe(tree, links, things)
+    chosen = _matches(tree, selector) if selector else set()
+    layout = structured(tree, links, chosen)
+    is_found = bool(chosen) and mark_chosen(layout, chosen)
+    if not is_found:
+        mark_main(layout, document.title)
+    drop_menus(layout)
+    lines = layout.lines
+    lines += _from_linked_data(things, lines)
+    verdict = judge(tree, document, lines, things)
+    if selector and not is_found and verdict.status == "ok":
+        verdict = Verdict("partial", "needs_browser", f"a page with no text in {selector}", True)
+    document.blocks = blocks_of(lines)
+    document.title = document.title or next(
+        (block.text for block in document.blocks if block.kind == "heading"), ""
+    )
+    is_stub = sum(len(block.text) for block in document.blocks) < _STUB_CHARS
+    target = refresh_target(tree, links, is_stub=is_stub)
+    return Extraction(document, *verdict, None if target == url.partition("#")[0] else target)
+
+
+def structured(tree: LexborHTMLParser, links: Links, chosen: set[int]) -> Layout:
+    """The page as the classifier of main content sees it, in use and in training."""
+    layout = lay_out(tree, links, chosen)
+    drop_overlays(layout)
+    recognise(layout)
+    return layout
+
+
+def _matches(tree: LexborHTMLParser, selector: str) -> set[int]:
+    try:
+        return {node.mem_id for node in tree.css(selector)}
+    except SelectolaxError:
+        raise UsageError(
+            f"{selector!r} is not a CSS selector. Give one such as 'main' or '#prices'."
+        ) from None
+
+
+def _from_linked_data(things: list[linked_data.Thing], lines: list[Line]) -> list[Line]:
+    """An article that only JSON-LD holds is main content. Its other facts stand apart."""
+    if not things:
+        return []
+    shown = " ".join(line.text for line in lines if line.kind != "gone")
+    article = linked_data.article_paragraphs(things)
+    main_chars = sum(len(line.text) for line in lines if line.main and line.kind != "gone")
+    if sum(map(len, article)) < 1.5 * main_chars:
+        article = []
+    start = shown[:20_000]
+    added = [line_of(text) for text in article if text not in start]
+    for fact in linked_data.facts(things, shown):
+        added.append(line := line_of(fact))
+        line.kind, line.main = "record", False
+    return added

@@ -1,0 +1,142 @@
+"""Gather the pieces of one line, and write it twice: as plain text and as Markdown."""
+
+import re
+
+from scrapemind.reading.html.layout import Line
+
+BREAK = "\0"
+"""Stands for `<br>` among white space. The parser lets no NUL through."""
+LINK, CODE, BOLD, ITALIC, STRUCK, CONTROL = "[", "`", "**", "*", "~~", ""
+"""The marks, each named by the Markdown that opens it. A control is a button or the like."""
+
+_UNSEEN = re.compile(
+    "[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
+    "\ufeff\ue000-\uf8ff]"
+)
+_MAY_BE_MARKUP = re.compile(r"[\\`*\[\]<~_&]").search
+_MARKUP = re.compile(r"[\\`*\[\]]|<(?=[A-Za-z/!?]|$)|~(?=~)|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+_BREAKS = re.compile(" ?\0[ \0]*")
+_TICKS = re.compile("`+")
+
+
+def tidy(text: str) -> str:
+    """Single spaces, and no characters that a reader cannot see."""
+    text = " ".join(text.split())
+    if text.isprintable():
+        return text
+    text = " ".join(_UNSEEN.sub("", text).split())
+    return _BREAKS.sub("\n", text).strip() if BREAK in text else text
+
+
+def straighten(text: str) -> str:
+    """Browsers treat these quotation marks as equal when they look for a linked passage."""
+    return text.replace("’", "'").replace("‘", "'").replace("“", '"').replace("”", '"')
+
+
+def plain(text: str) -> str:
+    """One clean line, from an attribute or other text that has no markup."""
+    return straighten(tidy(text.replace(BREAK, " ")))
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(_escaped, text) if _MAY_BE_MARKUP(text) else text
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return "\\" + match[0]
+
+
+def line_of(text: str) -> Line:
+    return Line(text, escape(text))
+
+
+def fence(code: str, shortest: int) -> str:
+    """More backticks than any run of them in `code`."""
+    return "`" * max([shortest, *(len(run) + 1 for run in _TICKS.findall(code))])
+
+
+class Run:
+    """The pieces of the line being read, and the marks that lie over them."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.open: dict[str, tuple[int, str]] = {}
+        """By mark: its first piece, and the Markdown that will close it."""
+        self._spans: list[tuple[str, int, int, str]] = []
+
+    def begin(self, mark: str, closing: str) -> bool:
+        """False if the mark would add nothing here."""
+        if mark in self.open or (CODE in self.open and mark != STRUCK):
+            return False
+        self.open[mark] = (len(self.pieces), closing)
+        return True
+
+    def end(self) -> None:
+        mark, (start, closing) = self.open.popitem()
+        if start < len(self.pieces):
+            self._spans.append((mark, start, len(self.pieces), closing))
+
+    def tail(self) -> str:
+        return "".join(self.pieces[-5:])[-24:]
+
+    def take(self) -> Line:
+        """End the line. Marks that are still open carry over to the next."""
+        pieces, spans = self.pieces, self._spans
+        for mark, (start, closing) in reversed(self.open.items()):
+            spans.append((mark, start, len(pieces), closing))
+            self.open[mark] = (0, closing)
+        line = _marked(pieces, spans) if spans else line_of(straighten(tidy("".join(pieces))))
+        pieces.clear()
+        spans.clear()
+        return line
+
+
+def _marked(pieces: list[str], spans: list[tuple[str, int, int, str]]) -> Line:
+    whole = "".join(pieces)
+    rich = pieces.copy()
+    if _MAY_BE_MARKUP(whole) or not whole.isascii():
+        code = {n for mark, start, end, _ in spans if mark == CODE for n in range(start, end)}
+        pieces = [piece if n in code else straighten(piece) for n, piece in enumerate(pieces)]
+        rich = [piece if n in code else escape(piece) for n, piece in enumerate(pieces)]
+    link_chars = bold_chars = 0
+    for mark, start, end, closing in spans:
+        size = len(tidy("".join(pieces[start:end])))
+        if not size:
+            continue
+        if mark == BOLD:
+            bold_chars += size
+        elif mark in (LINK, CONTROL):
+            link_chars += size
+        elif mark == STRUCK:
+            _wrap(pieces, start, end, mark, closing)
+        if closing:
+            _wrap(rich, start, end, mark, closing)
+    text = tidy("".join(pieces))
+    bold = 0 < bold_chars >= len(text.rstrip(": "))
+    return Line(text, tidy("".join(rich)), min(link_chars, len(text)), bold)
+
+
+def _wrap(pieces: list[str], start: int, end: int, opening: str, closing: str) -> None:
+    """Put marks around some pieces, inside any white space at their edges."""
+    whole = pieces[start] if end - start == 1 else "".join(pieces[start:end])
+    core = whole.replace(BREAK, " ").strip()
+    if opening == CODE and "`" in core:
+        opening = closing = fence(core, 1)
+        marked = f"{opening} {core} {closing}"
+    elif opening in (BOLD, ITALIC) and not _can_stress(pieces, start, end, whole, core):
+        return
+    else:
+        marked = opening + core + closing
+    if opening == LINK and start and pieces[start - 1].endswith("!"):
+        pieces[start - 1] = pieces[start - 1][:-1] + "\\!"  # Or the link would be an image.
+    if len(core) < len(whole):
+        at = whole.replace(BREAK, " ").index(core)
+        marked = whole[:at] + marked + whole[at + len(core) :]
+    pieces[start:end] = [""] * (end - start - 1) + [marked]
+
+
+def _can_stress(pieces: list[str], start: int, end: int, whole: str, core: str) -> bool:
+    """Stars inside a word or number would split it, and next to other stars they misparse."""
+    before = pieces[start - 1][-1:] if start and whole[0] == core[0] else ""
+    after = pieces[end][:1] if end < len(pieces) and whole[-1] == core[-1] else ""
+    return not (before.isalnum() or after.isalnum() or before == "*" or BREAK in whole.strip("\0 "))

@@ -1,0 +1,99 @@
+"""A page as a browser lays it out: lines of text, in nested boxes.
+
+Later steps merge lines but never move them, so a box's range of lines stays true.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from selectolax.lexbor import LexborNode
+
+from scrapemind.page import BlockKind
+
+Attributes = Mapping[str, str | None]
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """A block-level element, which holds `lines[start:end]`."""
+
+    tag: str
+    """The HTML tag that says what it is: `tr` for a `div` with the role of a row, too."""
+    attributes: Attributes
+    node: LexborNode
+    start: int
+    end: int = 0
+    children: list["Box"] = field(default_factory=list)
+
+    @property
+    def classes(self) -> str:
+        return self.attributes.get("class") or ""
+
+    @property
+    def names(self) -> str:
+        """What the author called it."""
+        return f"{self.classes} {self.attributes.get('id') or ''}"
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Text between two block edges, on its way to becoming a `Block`."""
+
+    text: str
+    linked: str
+    link_chars: int = 0
+    bold: bool = False
+    kind: BlockKind | Literal["image", "gone"] = "paragraph"
+    tag: str = ""
+    """That of the innermost box."""
+    anchor: str = ""
+    level: int = 0
+    until: int = 0
+    """For a term, the index of the first line that it does not govern."""
+    marker: str = ""
+    """An item's bullet or number."""
+    caption: str = ""
+    html: str = ""
+    main: bool = True
+
+    @property
+    def is_link(self) -> bool:
+        return self.link_chars >= 0.8 * len(self.text)
+
+
+@dataclass(slots=True)
+class Layout:
+    lines: list[Line] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    """Those that hold any lines, each after the boxes inside it."""
+
+    def inside(self, box: Box) -> list[Line]:
+        return [line for line in self.lines[box.start : box.end] if line.kind != "gone"]
+
+
+def merge(lines: Sequence[Line], separator: str | Sequence[str]) -> Line:
+    """Join lines into the first of them, by one separator or by one for each gap."""
+    first, *rest = lines
+    gaps = [separator] * len(rest) if isinstance(separator, str) else separator
+    first.text += "".join(gap + line.text for gap, line in zip(gaps, rest, strict=True))
+    first.linked += "".join(gap + line.linked for gap, line in zip(gaps, rest, strict=True))
+    for line in rest:
+        first.link_chars += line.link_chars
+        first.bold &= line.bold
+        first.anchor = first.anchor or line.anchor
+        line.kind = "gone"
+    return first
+
+
+def on_one_line(line: Line, separator: str = " ") -> Line:
+    line.text = line.text.replace("\n", separator)
+    line.linked = line.linked.replace("\n", separator)
+    return line
+
+
+def is_sentence(text: str) -> bool:
+    return text.rstrip("\"')").endswith((".", "!", "?", "。", "…")) and (
+        text.count(" ") > 2 or not text.isascii()
+    )
