@@ -8,9 +8,12 @@ from scrapemind.store.chunks import split
 
 
 def chunks_of(markdown, url="https://example.org/"):
+    return split(page_of(markdown, url))
+
+
+def page_of(markdown, url="https://example.org/"):
     blocks = [_block(text.strip()) for text in re.split(r"\n\s*\n", markdown.strip())]
-    page = Page(url=url, final_url=url, status="ok", fetched_at=datetime.now(UTC), blocks=blocks)
-    return split(page)
+    return Page(url=url, final_url=url, status="ok", fetched_at=datetime.now(UTC), blocks=blocks)
 
 
 def _block(text):

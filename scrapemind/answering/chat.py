@@ -1,0 +1,117 @@
+"""Have a chat model draft an answer. Nothing in the draft is trusted until it is checked."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from scrapemind.answering.chat_prompt import build_prompt
+from scrapemind.answering.draft import Citation, Draft, Verdict
+from scrapemind.errors import ModelError
+from scrapemind.models.chat import Prompt, Reply, complete
+from scrapemind.models.throttle import Transient, persist
+from scrapemind.progress import Progress, Step, silent
+from scrapemind.settings import Settings
+from scrapemind.store.chunks import Chunk
+from scrapemind.store.meter import Meter, estimate_tokens
+
+WHOLE_PAGE_CHARS = 400_000
+"""About 100,000 tokens: within one minute of Gemini's free tier, and most models' windows."""
+CLARIFYING_CHARS = 200
+NEARBY_QUOTES = 3
+
+_THINKING = re.compile(r"\A<think>.*?</think>", re.DOTALL)
+_PLAIN_QUESTION = re.compile(r"[^<>\[\]`@\\!\x00-\x1f\x7f-\x9f]+[?？]")
+_WAY_OUT = re.compile(r"://|\w\.[^\W\d]{2}|(?:\d[ ()-]*){7}")  # A link or a telephone number.
+
+
+class _Quote(msgspec.Struct):
+    text: str
+    chunk: int = 1
+
+
+class _Reply(msgspec.Struct):
+    verdict: Verdict
+    quotes: list[_Quote] | None = None
+    answer: str | None = None
+    key: str | None = None
+
+
+def fits(chunks: Sequence[Chunk]) -> bool:
+    """Whether a chat model may be sent all of these at once."""
+    return sum(len(chunk.text) for chunk in chunks) <= WHOLE_PAGE_CHARS
+
+
+def draft_answer(
+    question: str,
+    chunks: Sequence[Chunk],
+    *,
+    earlier: Sequence[str] = (),
+    whole_page: bool = False,
+    model: str,
+    settings: Settings,
+    meter: Meter,
+    progress: Progress = silent,
+) -> Draft:
+    """A reply that is blocked, cut off or malformed raises `ModelError`: it is never `absent`."""
+    if not fits(chunks):
+        raise ModelError(
+            f"A chat model is sent at most {WHOLE_PAGE_CHARS:,} characters, and this question "
+            "needs more. Ask about one part."
+        )
+    prompt = build_prompt(question, chunks, earlier, whole_page=whole_page)
+
+    def attempt() -> Reply:
+        progress(Step("answer", f"Asking {model}"))
+        return _metered(model, prompt, settings, meter)
+
+    reply = persist(attempt, progress)
+    if reply.fault:
+        raise ModelError(reply.fault)
+    return _draft(_parse(reply.text, model), whole_page)
+
+
+def _metered(model: str, prompt: Prompt, settings: Settings, meter: Meter) -> Reply:
+    booked = estimate_tokens(prompt.system + prompt.user)
+    meter.spend(tokens=booked)
+    try:
+        reply = complete(model, prompt, settings)
+    except (ModelError, Transient):
+        meter.correct(tokens=-booked)
+        raise
+    meter.correct(tokens=reply.tokens - booked if reply.tokens else estimate_tokens(reply.text))
+    return reply
+
+
+def _parse(text: str, model: str) -> _Reply:
+    """Models that are held to no schema put their JSON in a code fence, or think aloud first."""
+    text = _THINKING.sub("", text)
+    body = text[text.find("{") : text.rfind("}") + 1].encode(errors="replace")
+    try:
+        return msgspec.json.decode(body, type=_Reply, strict=False)
+    except (msgspec.DecodeError, RecursionError):
+        raise ModelError(
+            f"{model} did not reply in the form that was asked for. Try again, or another model."
+        ) from None
+
+
+def _draft(reply: _Reply, whole_page: bool) -> Draft:
+    citations = [Citation(quote.chunk - 1, quote.text) for quote in reply.quotes or []]
+    text, nearby = (reply.answer or "").strip(), citations[:NEARBY_QUOTES]
+    match reply.verdict:
+        case "answer":
+            return Draft("answer", text, citations, reply.key or "")
+        case "ambiguous" if _is_plain_question(text):
+            return Draft("ambiguous", text, nearby)
+        case "ambiguous":
+            return Draft("ambiguous", "Which one do you mean?", nearby)
+        case "needs_whole_page" if whole_page:
+            return Draft("unsure", citations=nearby)
+    return Draft(reply.verdict, citations=nearby)
+
+
+def _is_plain_question(text: str) -> bool:
+    """It is shown unchecked, so it may be one short question, and lead nowhere."""
+    one_sentence = not re.search(r"[^\W\d]{3}[.?] ", text)
+    plain = _PLAIN_QUESTION.fullmatch(text) and not _WAY_OUT.search(text)
+    return len(text) <= CLARIFYING_CHARS and one_sentence and bool(plain)
