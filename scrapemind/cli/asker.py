@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import scrapemind
+from scrapemind.cli.options import source_of
 from scrapemind.cli.session import Session
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.answer import answer_view, answer_with_chunks
 from scrapemind.errors import UsageError
 
 if TYPE_CHECKING:
-    Target = list[str] | scrapemind.Site
+    from scrapemind.cli.targets import Target
 
 EXIT_CODES = {"answered": 0, "not_found": 1, "undecided": 3, "unreadable": 4}
 
@@ -45,7 +45,7 @@ class Asker:
     def batch(self, file: str) -> int:
         from scrapemind.evaluation.rows import BadRow, read_rows
 
-        for row in read_rows(sys.stdin.buffer.read() if file == "-" else Path(file)):
+        for row in read_rows(source_of(file)):
             self._announce(row.question or f"Line {row.line}")
             if isinstance(row, BadRow):
                 self.session.question = row.question

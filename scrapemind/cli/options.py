@@ -1,13 +1,20 @@
 """Options that several commands share. Most set the setting of the same name."""
 
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
 from scrapemind.cli.session import Session
+from scrapemind.cli.streams import read_stdin
+from scrapemind.errors import ScrapeMindError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+URL_OR_FILE = click.Path(readable=False)  # Checks nothing, and lets a shell complete file names.
+FILE_OR_STDIN = click.Path(exists=True, dir_okay=False, allow_dash=True)
 
 
 def command(
@@ -93,10 +100,22 @@ model = setting(
 
 def expand_urls(given: tuple[str, ...]) -> list[str]:
     """`-` stands for the URLs on standard input, one a line."""
-    from scrapemind.cli.streams import read_stdin
-
     lines = (read_stdin().splitlines() if url == "-" else [url] for url in given)
     urls = [url for some in lines for url in some if url.strip() or url in given]
     if not urls:
         raise click.UsageError("There is no URL on standard input.")
     return urls
+
+
+def stored_names(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    """Shell completion of the names of sites, and the URLs of pages."""
+    from scrapemind.store import stored
+
+    try:
+        return [entry.name for entry in stored() if entry.name.startswith(start)]
+    except ScrapeMindError:
+        return []
+
+
+def source_of(file: str) -> Path | bytes:
+    return sys.stdin.buffer.read() if file == "-" else Path(file)

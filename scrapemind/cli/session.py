@@ -1,7 +1,7 @@
 """What every command has at hand: the settings, progress, and a way to print results."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -67,6 +67,14 @@ class Session:
             self.emit(result)
         else:
             self.draw(result, view)
+
+    def show_all(self, results: Sequence[T], view: Callable[[Sheet, Sequence[T]], None]) -> None:
+        """Print a JSON line for each result, or else one view of them all."""
+        if not self.as_json:
+            self.draw(results, view)
+            return
+        for result in results:
+            self.emit(result)
 
     def emit(self, result: object) -> None:
         from scrapemind.records import record

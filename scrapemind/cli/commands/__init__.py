@@ -1,7 +1,18 @@
 """The commands, in the order in which `--help` lists them."""
 
-from scrapemind.cli.commands.ask import ask
+from scrapemind.cli.commands.ask import ask, search
+from scrapemind.cli.commands.evaluate import evaluate
 from scrapemind.cli.commands.read import read
-from scrapemind.cli.commands.sites import crawl, refresh
+from scrapemind.cli.commands.sites import crawl, decisions, refresh
+from scrapemind.cli.commands.store import forget, history, list_stored
+from scrapemind.cli.commands.tools import completion, doctor, mcp, ui
 
-COMMANDS = {str(command.name): command for command in (ask, read, crawl, refresh)}
+COMMANDS = {
+    str(command.name): command
+    for command in (
+        *(ask, search, read),
+        *(crawl, refresh, decisions),
+        *(list_stored, history, forget),
+        *(evaluate, ui, mcp, doctor, completion),
+    )
+}

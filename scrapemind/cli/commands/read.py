@@ -14,7 +14,7 @@ _EXIT_CODES = {"ok": 0, "partial": 3, "unreadable": 4}
 
 
 @options.command()
-@click.argument("urls", nargs=-1, required=True, metavar="URL...", type=click.Path(readable=False))
+@click.argument("urls", nargs=-1, required=True, metavar="URL...", type=options.URL_OR_FILE)
 @click.option(
     "--screenshot",
     type=click.Path(dir_okay=False, writable=True, path_type=Path),

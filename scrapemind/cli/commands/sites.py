@@ -6,7 +6,7 @@ import click
 
 from scrapemind.cli import options
 from scrapemind.cli.session import Session
-from scrapemind.cli.views.crawl import crawl_view
+from scrapemind.cli.views.crawl import crawl_view, decisions_view
 from scrapemind.errors import ScrapeMindError, UsageError
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _running = options.together(
 
 
 @options.command()
-@click.argument("start", metavar="URL|SCOPE.toml", type=click.Path(readable=False))
+@click.argument("start", metavar="URL|SCOPE.toml", type=options.URL_OR_FILE)
 @click.option("--name", metavar="NAME", help="What to call the site.")
 @click.option("--max-pages", type=click.IntRange(min=1), metavar="N", help="The page budget.")
 @click.option(
@@ -65,7 +65,7 @@ def crawl(session: Session, start: str, write_scope: Path | None, **how: Any) ->
 
 
 @options.command()
-@click.argument("name", required=False, metavar="[NAME|URL]")
+@click.argument("name", required=False, metavar="[NAME|URL]", shell_complete=options.stored_names)
 @click.option("--all", "everything", is_flag=True, help="Fetch every page, due or not.")
 @click.option("--watch", is_flag=True, help="Keep running, and fetch pages as they fall due.")
 @_running
@@ -84,6 +84,19 @@ def refresh(session: Session, name: str | None, watch: bool, **how: Any) -> int:
     if not (summaries := sites.refresh(name, **how)):
         session.note("Nothing is due.")
     return _print(session, summaries)
+
+
+@options.command()
+@click.argument("name", shell_complete=options.stored_names)
+@click.option("--failed", is_flag=True, help="Only the URLs that failed.")
+def decisions(session: Session, name: str, failed: bool) -> None:
+    """Show what a crawl did with each URL, and why."""
+    from scrapemind import sites
+
+    if found := sites.decisions(name, failed=failed, settings=session.settings):
+        session.show_all(found, decisions_view)
+    else:
+        session.note("No URL has failed." if failed else "No URL is on record.")
 
 
 def _print(session: Session, summaries: Iterable["CrawlSummary"]) -> int:

@@ -1,6 +1,6 @@
 """An answer, with the evidence by which a person can confirm it at a glance."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.streams import one_line
@@ -8,7 +8,7 @@ from scrapemind.cli.views.sheet import Piece, Sheet
 from scrapemind.cli.views.words import ago, dotted, stamp
 
 if TYPE_CHECKING:
-    from scrapemind.results import Answer, Quote, Source
+    from scrapemind.results import Answer, FoundChunk, Quote, Source
 
 _OUTCOMES = {
     "answered": ("✓ Answered", "bold green"),
@@ -40,14 +40,16 @@ def answer_view(sheet: Sheet, answer: "Answer") -> None:
 
 def answer_with_chunks(sheet: Sheet, answer: "Answer") -> None:
     answer_view(sheet, answer)
-    for n, chunk in enumerate(answer.chunks):
-        cited = [quote for quote in answer.quotes or answer.related if quote.chunk == n]
+    chunks_view(sheet, answer.chunks, answer.quotes or answer.related)
+
+
+def chunks_view(sheet: Sheet, chunks: list["FoundChunk"], quotes: Sequence["Quote"] = ()) -> None:
+    for n, chunk in enumerate(chunks):
         sheet.gap()
         facts = dotted(" › ".join(chunk.heading_path), f"relevance {chunk.score:.2f}")
         sheet.add((f"Chunk {n + 1}", "bold"), (f" · {facts}", "dim"))
-        if len(answer.sources) > 1:
-            _link(sheet, chunk.url)
-        spans = ((quote.start, quote.start + len(quote.text)) for quote in cited)
+        _link(sheet, chunk.url)
+        spans = ((q.start, q.start + len(q.text)) for q in quotes if q.chunk == n)
         sheet.add(*_marked(chunk.text, spans), margin=_BAR)
 
 

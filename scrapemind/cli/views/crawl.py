@@ -1,12 +1,13 @@
 """What a crawl or a refresh did, and by which rules."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.views.sheet import Sheet
 from scrapemind.cli.views.words import counted, dotted, span
 
 if TYPE_CHECKING:
-    from scrapemind.sites.summary import CrawlSummary
+    from scrapemind.sites.summary import CrawlSummary, Decision
 
 
 def crawl_view(sheet: Sheet, summary: "CrawlSummary") -> None:
@@ -53,3 +54,11 @@ def _outcome(sheet: Sheet, summary: "CrawlSummary") -> None:
         ),
         margin="  ",
     )
+
+
+def decisions_view(sheet: Sheet, decisions: Sequence["Decision"]) -> None:
+    for decision in decisions:
+        elsewhere = decision.canonical not in ("", decision.url) and f"→ {decision.canonical}"
+        why = dotted(decision.reason or decision.rule, elsewhere)
+        status = (f"{decision.status:<10}", "red" if decision.status == "failed" else "")
+        sheet.add(status, decision.url, (f"  {why}", "dim"), wrap=False)

@@ -1,0 +1,32 @@
+"""The scores of an evaluation, after its misses."""
+
+from typing import TYPE_CHECKING
+
+from scrapemind.cli.streams import one_line
+from scrapemind.cli.views.sheet import Piece, Sheet
+from scrapemind.cli.views.words import counted
+
+if TYPE_CHECKING:
+    from scrapemind.evaluation import Evaluation, Score
+
+
+def evaluation_view(sheet: Sheet, result: "Evaluation", threshold: float) -> None:
+    for miss in result.misses:
+        sheet.gap()
+        sheet.add((f"Line {miss.line} · {miss.measure}  ", "dim"), one_line(miss.question))
+        sheet.table([[("expected", "dim"), miss.expected], [("got", "dim"), miss.got]])
+    sheet.heading(counted(result.questions, "question"))
+    sheet.table((_row(*score, threshold) for score in result.scores.items()), right=(1, 2))
+    if threshold:
+        sheet.gap()
+        if result.meets(threshold):
+            sheet.add((f"✓ Every score is at least {threshold:.0%}", "bold green"))
+        else:
+            sheet.add((f"✗ Below the threshold of {threshold:.0%}", "bold red"))
+
+
+def _row(name: str, score: "Score", threshold: float) -> list[Piece]:
+    if not score.total:
+        return [name, "-", ("none to score", "dim")]
+    rate = (f"{score.rate:.0%}", "bold" if score.rate >= threshold else "bold red")
+    return [name, rate, (f"{score.passed:,} of {score.total:,}", "dim")]
