@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from http.client import HTTPResponse
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
 from pathlib import Path
-from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.parse import unquote, unquote_to_bytes, urlsplit
 from urllib.request import Request
 
 from scrapemind import urls
@@ -16,6 +16,7 @@ from scrapemind.settings import Settings
 
 # These say nothing of who is asking, so a page fetched with them is still public.
 _IMPERSONAL = {"accept", "accept-language", "user-agent"}
+_SHORTEST_SECRET = 4
 
 
 class Credentials:
@@ -31,12 +32,15 @@ class Credentials:
         policy = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
         self._jar = CookieJar(policy)
         self._own_domains: set[str] = set()
+        self._secrets = {v for h in self._headers.values() for v in _secret_parts(h)}
+        self._secrets |= {unquote(urlsplit(url).password or "") for url in typed}
         hosts = {urls.host(url) for url in typed}
         for cookie in read_cookie_file(settings.cookies) if settings.cookies else ():
             # A browser's export holds every site's cookies: a page must not reach the others'.
             domain = cookie.domain.lstrip(".")
             if any(_within(host, domain) or _within(domain, host) for host in hosts):
                 self._own_domains.add(domain)
+                self._secrets.add(cookie.value or "")
                 if "." not in domain:  # The jar's name for `localhost` is `localhost.local`.
                     cookie.domain = f"{domain}.local"
                 self._jar.set_cookie(cookie)
@@ -60,6 +64,14 @@ class Credentials:
             _within(host, domain) for domain in self._own_domains
         )
 
+    def masked(self, text: str) -> str:
+        """`text` without the user's secrets, whole or cut off by an ellipsis."""
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            if len(secret) >= _SHORTEST_SECRET:
+                opening = re.escape(secret[:_SHORTEST_SECRET])
+                text = re.sub(rf"{opening}\S*(?=…)", "***", text.replace(secret, "***"))
+        return text
+
     def keep_cookies(self, url: str, reply: HTTPResponse) -> None:
         if "set-cookie" in reply.headers:
             self._jar.extract_cookies(reply, Request(url))
@@ -75,6 +87,11 @@ class Credentials:
                 if cookie.domain in names
                 or (cookie.domain.startswith(".") and _within(host, cookie.domain[1:]))
             ]
+
+
+def _secret_parts(headers: dict[str, str]) -> Iterator[str]:
+    for name in headers.keys() - _IMPERSONAL:
+        yield from (headers[name], *re.findall(r"(?<=[ =])[^\s;]+", headers[name]))
 
 
 def _within(host: str, domain: str) -> bool:

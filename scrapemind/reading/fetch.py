@@ -21,7 +21,7 @@ from scrapemind.reading import limits
 from scrapemind.reading.connections import Connections
 from scrapemind.reading.credentials import Credentials
 from scrapemind.reading.guard import Guard, seconds_left
-from scrapemind.reading.response import ReadError, Response, Validators, media_type, strictest
+from scrapemind.reading.response import ReadError, Response, Validators, strictest
 from scrapemind.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -127,12 +127,7 @@ class Fetcher:
         ) as reply:
             log.debug("GET %s: %d", url, reply.status)
             self.credentials.keep_cookies(url, reply)
-            headers = {
-                k.lower(): v for k, v in urllib3.HTTPHeaderDict(reply.getheaders()).itermerged()
-            }
-            if "location" in headers:
-                headers["location"] = reply.headers["location"].strip()
-            response = Response(url, reply.status, headers, b"", access)
+            response = Response(url, reply.status, _headers_of(reply), b"", access)
             if response.ok and not errand.wants(response.content_type):
                 reason = f"Files of the type {response.content_type} are skipped."
                 raise ReadError("unsupported", reason, url, reply.status)
@@ -206,9 +201,18 @@ def _pause(state: tenacity.RetryCallState) -> float:
     return float(asked or _FIRST_WAIT * 2 ** (state.attempt_number - 1))
 
 
+def _headers_of(reply: HTTPResponse) -> dict[str, str]:
+    """Of a repeated header the last counts, except for robots, which each may get a line."""
+    headers = {name.lower(): value.strip() for name, value in reply.getheaders()}
+    headers.pop("set-cookie", None)
+    if rules := reply.headers.get_all("x-robots-tag"):
+        headers["x-robots-tag"] = "\n".join(rules)
+    return headers
+
+
 def _receive(reply: HTTPResponse, response: Response, errand: Errand) -> None:
     """Read the body piece by piece, so that neither its size nor its compression can hurt."""
-    limit = errand.max_bytes or _size_limit(media_type(response.headers))
+    limit = errand.max_bytes or _size_limit(response.content_type)
     _check_size(reply.length or 0, limit, response.status)
     stream = urllib3.HTTPResponse(
         reply, response.headers, reply.status, preload_content=False, request_method="GET"

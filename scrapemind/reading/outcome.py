@@ -65,6 +65,20 @@ def mark_unreadable(page: Page, problem: Problem | None, reason: str) -> None:
     page.status, page.problem, page.reason, page.blocks = "unreadable", problem, reason, []
 
 
+def mark_cut_short(page: Page) -> None:
+    reason = arrived(
+        page,
+        "only the start of the page: the connection broke or time ran out",
+        "Try again, or raise SCRAPEMIND_TIMEOUT.",
+    )
+    mark = mark_unreadable if page.status == "unreadable" else mark_partial
+    mark(page, "cut_short", reason)
+
+
+def is_http_error(page: Page) -> bool:
+    return not 200 <= (page.http_status or 200) < 300
+
+
 def arrived(page: Page, what: str, advice: str) -> str:
     """A reason that lets the user judge for themselves what came instead of their page."""
     facts = [f"HTTP {page.http_status}"] if page.http_status else []

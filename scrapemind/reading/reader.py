@@ -1,21 +1,25 @@
-"""`Reader` takes a URL through fetching, the right format's reader and the browser to a `Page`."""
+"""`Reader` takes a URL through the fetch and the reader of its format to a `Page`."""
 
+import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from scrapemind import urls
+from scrapemind.errors import UsageError
 from scrapemind.page import Page
 from scrapemind.progress import Progress, Step, silent
-from scrapemind.reading import outcome
-from scrapemind.reading.fetch import Errand, Fetcher, anything
+from scrapemind.reading import limits, outcome
+from scrapemind.reading.fetch import ROBOT_NAME, Errand, Fetcher, anything, onward
+from scrapemind.reading.formats.files import read_file
 from scrapemind.reading.formats.sniff import format_of
 from scrapemind.reading.formats.text import read_text
-from scrapemind.reading.html import Extraction, extract
 from scrapemind.reading.language import language_of
+from scrapemind.reading.media import media_to_read, read_media
 from scrapemind.reading.response import ReadError, Response, Validators, strictest
+from scrapemind.reading.web import WebReader
 from scrapemind.settings import Settings
 
 
@@ -38,6 +42,7 @@ class Reader:
         self._settings = settings
         self._progress = progress
         self._fetcher = Fetcher(settings, typed_urls, progress, retry)
+        self._web = WebReader(settings, self._fetcher, progress)
 
     def __enter__(self) -> Self:
         return self
@@ -46,6 +51,7 @@ class Reader:
         self.close()
 
     def close(self) -> None:
+        self._web.close()
         self._fetcher.close()
 
     def fetch(
@@ -79,57 +85,111 @@ class Reader:
         self._progress(Step("fetch", url))
         errand = Errand(url, self._deadline(), self._validators(known), may_follow, wants)
         try:
-            response, extraction = self._arrive(errand)
+            page, response = self._arrive(errand, screenshot)
         except ReadError as error:
             return outcome.failed(url, error)
-        page = outcome.page_of(url, response)
         if response.status == 304 and errand.known:
             return _unchanged(page, known)
-        try:
-            self._read_body(page, response, extraction)
-        except ReadError as error:
-            outcome.mark_unreadable(page, error.problem, error.reason)
-        return _finished(page, response)
-
-    def _read_body(self, page, response, extraction):
-        if extraction:
-            outcome.fill(page, extraction.document)
-            if extraction.status != "ok":
-                reason = outcome.arrived(page, extraction.why, "")
-                mark = (
-                    outcome.mark_partial
-                    if extraction.status == "partial"
-                    else outcome.mark_unreadable
-                )
-                if response.ok:
-                    mark(page, extraction.problem, reason)
-        else:
-            outcome.fill(page, read_text(response.text))
-        if not response.ok:
+        if outcome.is_http_error(page):
             outcome.mark_unreadable(page, "http", outcome.http_error(page))
+        elif response.cut_short:
+            outcome.mark_cut_short(page)
+        if page.status != "unreadable":
+            self._read_media(page)
+            page.language = language_of(page)
+        return self._finished(page, response)
 
     def _deadline(self) -> float:
         return time.monotonic() + self._settings.timeout
 
     def _validators(self, known: Page | Validators | None) -> Validators | None:
-        if isinstance(known, Page):
-            return Validators(known.final_url, known.etag, known.last_modified)
-        return known
+        """None where an unchanged reply would not mean an unchanged reading of it."""
+        settings = self._settings
+        if known is None or settings.render == "always" or settings.selector:
+            return None
+        if isinstance(known, Page) and (known.rendered or media_to_read(known, settings)):
+            return None
+        if not (known.etag or known.last_modified):
+            return None
+        return Validators(known.final_url, known.etag, known.last_modified)
 
-    def _arrive(self, errand: Errand) -> tuple[Response, Extraction | None]:
-        response = self._fetcher.fetch(errand.page_url, errand)
-        if format_of(response) != "html":
-            return response, None
-        return response, extract(response.text, response.url, selector=self._settings.selector)
+    def _arrive(self, errand: Errand, screenshot: Path | None) -> tuple[Page, Response]:
+        """Follow refreshes and scripted moves to the page itself, and read that."""
+        url, access = errand.page_url, strictest("public")
+        for _ in range(limits.REFRESHES + 1):
+            response = self._fetcher.fetch(url, errand)
+            response.access = access = strictest(access, response.access)
+            page, started = outcome.page_of(errand.page_url, response), time.monotonic()
+            if not (target := self._read_body(page, response, errand, screenshot)):
+                return page, response
+            url = onward(response, target, errand)
+            errand = replace(errand, deadline=errand.deadline + time.monotonic() - started)
+        raise ReadError(
+            "limit",
+            f"The page sends its reader on more than {limits.REFRESHES} times. "
+            "Open it in a browser and give the address that it ends at.",
+        )
+
+    def _read_body(
+        self, page: Page, response: Response, errand: Errand, screenshot: Path | None
+    ) -> str | None:
+        if response.status == 304:
+            return None
+        kind = format_of(response)
+        if kind == "html":
+            return self._web.read(page, response, errand, screenshot)
+        if not response.ok:
+            page.blocks = read_text(response.text[:1000]).blocks if kind else []
+        elif screenshot:
+            raise UsageError(f"{page.url} is not a web page, so it has no screenshot.")
+        else:
+            try:
+                read_file(page, response, kind, self._settings, self._progress)
+            except ReadError as error:
+                outcome.mark_unreadable(page, error.problem, error.reason)
+        return None
+
+    def _read_media(self, page: Page) -> None:
+        spent = 0.0
+
+        def fetch(url: str) -> Response:
+            """All of a page's media share one time-out, which only fetching uses up."""
+            nonlocal spent
+            started = time.monotonic()
+            errand = Errand(page.url, self._deadline() - spent, max_bytes=limits.MEDIA_BYTES)
+            try:
+                return self._fetcher.fetch(urls.identity(url), errand)
+            finally:
+                spent += time.monotonic() - started
+
+        read_media(page, fetch, self._settings, self._progress)
+
+    def _finished(self, page: Page, response: Response) -> Page:
+        page.robots = list(dict.fromkeys([*page.robots, *_robots_header(response)]))
+        if page.status != "ok" or page.rendered or media_to_read(page, self._settings):
+            page.etag = page.last_modified = ""  # They would vouch for only a part of it.
+        if page.reason:  # Error pages like to repeat the request.
+            page.reason = self._fetcher.credentials.masked(page.reason)
+            page.title = self._fetcher.credentials.masked(page.title)
+        return page
 
 
 def _unchanged(page: Page, known: Page | Validators | None) -> Page:
     if isinstance(known, Page):
         access = strictest(known.access, page.access)
         return replace(known, fetched_at=page.fetched_at, access=access)
+    if known:
+        page.etag = page.etag or known.etag
+        page.last_modified = page.last_modified or known.last_modified
     return page
 
 
-def _finished(page: Page, response: Response) -> Page:
-    page.language = language_of(page)
-    return page
+def _robots_header(response: Response) -> Iterator[str]:
+    """The directives of X-Robots-Tag that are for us, or for every robot."""
+    for line in response.headers.get("x-robots-tag", "").lower().splitlines():
+        robot = ""
+        for directive in line.split(","):
+            if named := re.match(r"\s*(?!max-|unavailable_)([a-z][\w-]*)\s*:(.*)", directive):
+                robot, directive = named.groups()
+            if robot in ("", ROBOT_NAME.lower()) and (directive := directive.strip()):
+                yield from ("noindex", "nofollow") if directive == "none" else [directive]

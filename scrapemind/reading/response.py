@@ -54,7 +54,8 @@ class Response:
 
     @property
     def content_type(self) -> str:
-        return media_type(self.headers)
+        label = self.headers.get("content-type", "")
+        return label.replace(",", ";").partition(";")[0].strip().lower()
 
     @cached_property
     def text(self) -> str:
@@ -75,10 +76,6 @@ class Response:
             return None
         moment = moment.replace(tzinfo=moment.tzinfo or UTC)
         return max(0.0, (moment - datetime.now(UTC)).total_seconds())
-
-
-def media_type(headers: Mapping[str, str]) -> str:
-    return headers.get("content-type", "").replace(",", ";").partition(";")[0].strip().lower()
 
 
 def strictest(*accesses: Access) -> Access:

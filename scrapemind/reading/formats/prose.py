@@ -3,22 +3,19 @@
 import re
 
 from scrapemind.page import Block
+from scrapemind.reading.html.inline import plain
 
 SENTENCE_END = re.compile(r"[.!?…。！？][\"')\]]*$")
 _BULLET = re.compile(r"[-*+–—]\s+|[•◦▪■●○‣·\uf0a7\uf0b7]\s*")
 _NUMBER = re.compile(r"\d{1,3}[.)]\s+(?=\S)")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
-_TIDY = str.maketrans(
-    {"‘": "'", "’": "'", "“": '"', "”": '"', "„": '"', "‚": "'"}
-    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"}
-)
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\ud800-\udfff]")
+_GLYPHS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0a7": "•", "\uf0b7": "•"}
+_ODD = re.compile(f"[{''.join(_GLYPHS)}\\ud800-\\udfff]")
 
 
 def tidy(text: str) -> str:
-    """On one line, with plain spaces and quotation marks."""
-    text = _UNPRINTABLE.sub("", text)
-    return " ".join((text if text.isascii() else text.translate(_TIDY)).split())
+    """On one line and normalised as HTML is, with ligatures undone and no lone surrogate."""
+    return plain(_ODD.sub(lambda odd: _GLYPHS.get(odd[0], ""), text))
 
 
 def starts_item(line: str) -> bool:
