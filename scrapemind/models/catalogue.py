@@ -26,6 +26,12 @@ MULTILINGUAL_EMBEDDER = LocalModel(
 RERANKER = LocalModel(
     "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", 92
 )
+REFUSAL_TOKEN, REFUSAL_HANDICAP = "▁un", 100.0
+"""A reader's first token of "unanswerable", and how far conversion lowers its logit.
+
+So the reader always gives its best answer, while the logit still says how much it wished to
+refuse. CTranslate2's own suppression would erase that logit, and cost a second pass.
+"""
 READERS = {
     "local": LocalModel("google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 3135),
     "local-small": LocalModel(

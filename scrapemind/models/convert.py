@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from scrapemind.models.catalogue import REFUSAL_HANDICAP, REFUSAL_TOKEN
+
 HEAD = "head.npy"
 """A cross-encoder's last layer: its weights, then its bias."""
 
@@ -111,6 +113,8 @@ def t5(source: Path, target: Path) -> None:
                 config["relative_attention_max_distance"]
             )
     vocabulary = _vocabulary(source, config["vocab_size"])
+    spec.decoder.projection.bias = np.zeros(len(vocabulary), np.float32)
+    spec.decoder.projection.bias[vocabulary.index(REFUSAL_TOKEN)] = -REFUSAL_HANDICAP
     spec.register_source_vocabulary(vocabulary)
     spec.register_target_vocabulary(vocabulary)
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"

@@ -1,6 +1,7 @@
 """The small BERT models: one makes vectors, the other scores a text against a question."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -22,18 +23,16 @@ class _Bert:
         from tokenizers import Tokenizer
 
         self.folder = folder
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(_MAX_TOKENS)
         self._model = ctranslate2.Encoder(
             str(folder), inter_threads=runtime.cores(), intra_threads=1
         )
 
     def run(self, texts: Sequence[str | tuple[str, str]]) -> Iterator[tuple[int, int, int, Any]]:
         """Yield each text's index and length in tokens, and its row and batch of outputs."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        encoded = self._tokenizer.encode_batch_fast(list(texts))
+        encoded = self.tokenizer.encode_batch_fast(list(texts))
         batches: list[list[int]] = []
         for n in sorted(range(len(texts)), key=lambda n: -len(encoded[n])):
             if not batches or (len(batches[-1]) + 1) * len(encoded[batches[-1][0]]) > _BATCH_TOKENS:
@@ -78,6 +77,10 @@ class Reranker:
     def __init__(self, settings: Settings, progress: Progress) -> None:
         self._bert = runtime.load(RERANKER, "bert", _Bert, settings, progress)
         self._head = np.load(self._bert.folder / "head.npy")
+
+    def knows(self, word: str) -> bool:
+        """Whether a lower-case word is common enough in English to be in the vocabulary."""
+        return self._bert.tokenizer.token_to_id(word) is not None
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the question, as log-odds from about -11 to 11."""

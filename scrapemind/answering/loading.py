@@ -1,0 +1,46 @@
+"""Load the models ahead of their use, so that it overlaps with imports and the fetch."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from scrapemind.answering.choice import choose_model, is_remote
+from scrapemind.errors import ModelError
+from scrapemind.models import hub
+from scrapemind.models.catalogue import EMBEDDER, READERS, RERANKER, LocalModel
+from scrapemind.models.encoders import LocalEmbedder, Reranker
+from scrapemind.models.reader import Reader
+from scrapemind.progress import Progress, silent
+from scrapemind.settings import Settings
+
+
+def warm_up(settings: Settings | None = None, progress: Progress = silent) -> None:
+    """Download and load the models that a first question will need."""
+    for load in _loaders(settings or Settings(), progress, reader=True).values():
+        load()
+
+
+def start(settings: Settings, *, reader: bool) -> None:
+    """Begin loading those that are on disk. A download waits until it is known to be needed."""
+    loaders = _loaders(settings, silent, reader=reader)
+
+    def load_all() -> None:
+        with suppress(ModelError):  # It is raised again where the model is used.
+            for model, load in loaders.items():
+                if hub.is_ready(model, settings):
+                    load()
+
+    threading.Thread(target=load_all, name="load models").start()
+
+
+def _loaders(
+    settings: Settings, progress: Progress, *, reader: bool
+) -> dict[LocalModel, Callable[[], object]]:
+    loaders: dict[LocalModel, Callable[[], object]] = {}
+    if settings.embedder == "local":
+        loaders[EMBEDDER] = LocalEmbedder(EMBEDDER, settings, progress).load
+    loaders[RERANKER] = partial(Reranker, settings, progress)
+    if reader and not is_remote(model := choose_model(settings, public=True)):
+        loaders[READERS[model]] = partial(Reader, model, settings, progress)
+    return loaders

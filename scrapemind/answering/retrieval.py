@@ -1,0 +1,116 @@
+"""Search a shelf of stored pages for a question, and note how far the result can be trusted."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from scrapemind import store as stored
+from scrapemind.answering.question import language_of
+from scrapemind.answering.search import CANDIDATES, Found, find
+from scrapemind.answering.target import Shelf, is_barred
+from scrapemind.errors import UsageError
+from scrapemind.models.embedder import Embedder
+from scrapemind.models.embedders import embedder_for
+from scrapemind.models.encoders import Reranker
+from scrapemind.progress import Progress, Step
+from scrapemind.results import Source
+from scrapemind.store import Candidates, Collection, Meter, Store, crawls
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Retrieval:
+    found: Found
+    language: str
+    """The question's."""
+    sources: list[Source]
+    is_site: bool
+    public: bool
+    gaps: list[str]
+    """Why the answer could be on the page and yet not have been found."""
+
+
+@dataclass(frozen=True, slots=True)
+class Retriever:
+    store: Store
+    meter: Meter
+    as_of: date | None
+    progress: Progress
+
+    def prepare(self, shelf: Shelf) -> None:
+        """Put newly read pages into service."""
+        for collection in shelf.collections:
+            if collection.kind == "page":
+                self._embed(collection)
+
+    def _embed(self, collection: Collection, language: str = "en") -> Embedder:
+        """Make the vectors that a page lacks. A site's are left to its crawl, which takes long."""
+        languages = self.store.languages(collection, as_of=self.as_of)
+        if collection.kind == "site":
+            return embedder_for(self.store.settings, languages, self.progress)
+        embedder = embedder_for(self.store.settings, [*languages, language or "?"], self.progress)
+        stored.embed(self.store, collection, embedder, self.meter, self.progress, as_of=self.as_of)
+        return embedder
+
+    def retrieve(self, question: str, shelf: Shelf) -> Retrieval:
+        reranker = Reranker(self.store.settings, self.progress)
+        language = language_of(question, reranker.knows)
+        searches = [self._search(question, language, one, shelf) for one in shelf.collections]
+        is_site = shelf.collections[0].kind == "site"
+        found = find(
+            question, searches, reranker if language == "en" else None, language if is_site else ""
+        )
+        if not found.chunks:
+            raise UsageError("No stored page matches that search. Widen it, or check the filters.")
+        copies = {url: copy for search in searches for url, copy in search.copies.items()}
+        urls = dict.fromkeys(chunk.url for chunk in found.chunks) if is_site else copies
+        sources = [copies[url].source for url in urls] + shelf.failures
+        gaps = [f"{s.url} was not read in full. {s.reason}" for s in sources if s.status != "ok"]
+        if is_site:
+            gaps += self._site_gaps(shelf.collections[0], searches[0])
+        public = not any(search.private for search in searches)
+        return Retrieval(
+            found=found,
+            language=language,
+            sources=sources,
+            is_site=is_site,
+            public=public,
+            gaps=gaps,
+        )
+
+    def _search(
+        self, question: str, language: str, collection: Collection, shelf: Shelf
+    ) -> Candidates:
+        embedder = self._embed(collection, language)
+        self.progress(Step("search", f"Searching {collection.name}"))
+        with self.meter.embedding(embedder, [question]):
+            vector = embedder.embed_question(question)
+        candidates = stored.search(
+            *(self.store, collection, question, embedder, vector),
+            limit=CANDIDATES,
+            narrow=shelf.narrow,
+            as_of=self.as_of,
+            progress=self.progress,
+        )
+        if not candidates.pages:
+            when = f" for {self.as_of}" if self.as_of else ""
+            raise UsageError(
+                f"Nothing of {collection.name} is stored{when}. "
+                "`scrapemind list` and `scrapemind history URL` show what is."
+            )
+        if candidates.private and is_barred(self.store.settings):
+            raise UsageError(
+                f"{collection.name} is not public. Set SCRAPEMIND_ALLOW_PRIVATE=1 to open it here."
+            )
+        return candidates
+
+    def _site_gaps(self, site: Collection, search: Candidates) -> list[str]:
+        gaps = []
+        if not search.complete:
+            gaps.append(
+                f"Some of {site.name} has no vectors yet, and was searched by keyword alone. "
+                f"`scrapemind refresh {site.name}` makes them."
+            )
+        if waiting := crawls.waiting_urls(
+            self.store.db.connection, self.store.view(site).collection
+        ):
+            gaps.append(f"{waiting:,} URLs of {site.name} have not been crawled.")
+        return gaps

@@ -1,0 +1,137 @@
+"""The library's ways of putting a question: `ask`, `search`, and `index` to get ready for them."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+from scrapemind.answering import cache, evidence, loading
+from scrapemind.answering.follow_up import stand_alone
+from scrapemind.answering.question import cleaned
+from scrapemind.answering.respond import Responder
+from scrapemind.answering.retrieval import Retrieval, Retriever
+from scrapemind.answering.target import Shelf, Target, shelve
+from scrapemind.errors import ScrapeMindError
+from scrapemind.page import Page
+from scrapemind.progress import Progress, silent
+from scrapemind.results import Answer, FoundChunk
+from scrapemind.settings import Settings
+from scrapemind.store import Meter, Store
+
+
+def ask(
+    target: Target,
+    question: str,
+    *,
+    earlier: Sequence[str] = (),
+    as_of: date | None = None,
+    on_found: Callable[[list[FoundChunk]], None] | None = None,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+) -> Answer:
+    """Answer from a URL, several URLs or a `Site` alone, or say why not.
+
+    `earlier` are the questions before this one, which may explain its "it". `as_of` answers from
+    what was stored on that day. `on_found` gets the chunks before the model has read them.
+    """
+    settings, typed = settings or Settings(), cleaned(question)
+    question = stand_alone(typed, [cleaned(turn) for turn in earlier])
+    clock, meter = _Clock(), Meter(settings)
+    loading.start(settings, reader=True)
+    with Store(settings) as store:
+        shelf = shelve(target, store, as_of, progress)
+        clock.lap("read")
+        if not shelf.collections:
+            message, sources = _why_unreadable(shelf), shelf.failures
+            answer = Answer(status="unreadable", question=typed, message=message, sources=sources)
+            return replace(answer, timings=clock.laps())
+
+        retriever = Retriever(store, meter, as_of, progress)
+        retriever.prepare(shelf)
+        clock.lap("embed")
+        slot = cache.Slot(store, shelf, as_of, [*earlier, typed])
+        if (kept := slot.get()) is not None:
+            answer = kept
+        else:
+            retrieval = retriever.retrieve(question, shelf)
+            clock.lap("search")
+            if on_found:
+                on_found(_chunks(retrieval))
+            responder = Responder(question, typed, earlier, retrieval, retriever)
+            answer = replace(responder.respond(), sources=retrieval.sources)
+            clock.lap("answer")
+            if not responder.failed:
+                slot.put(answer)
+    notes = [answer.message, *_ages(answer)]
+    if question != typed and answer.model.startswith("local"):
+        notes.append(f"Taken as: {question}")
+    message = " ".join(filter(None, notes))
+    return replace(answer, message=message, usage=meter.usage, timings=clock.laps())
+
+
+def search(
+    target: Target,
+    question: str,
+    *,
+    as_of: date | None = None,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+) -> list[FoundChunk]:
+    """The chunks that `ask` would answer from, best first. No language model reads them."""
+    settings, question = settings or Settings(), cleaned(question)
+    loading.start(settings, reader=False)
+    with Store(settings) as store:
+        shelf = shelve(target, store, as_of, progress)
+        if not shelf.collections:
+            raise ScrapeMindError(_why_unreadable(shelf))
+        return _chunks(Retriever(store, Meter(settings), as_of, progress).retrieve(question, shelf))
+
+
+def index(
+    urls: str | Sequence[str], *, settings: Settings | None = None, progress: Progress = silent
+) -> list[Page]:
+    """Read, store and embed pages ahead of a question. Those that are unreadable come last."""
+    with Store(settings) as store:
+        shelf = shelve(urls, store, None, progress)
+        Retriever(store, Meter(store.settings), None, progress).prepare(shelf)
+        return [*filter(None, map(store.page, shelf.collections)), *shelf.unreadable]
+
+
+def _chunks(retrieval: Retrieval) -> list[FoundChunk]:
+    found = retrieval.found
+    return [evidence.shown(chunk, found.score_of(chunk)) for chunk in found.chunks]
+
+
+def _why_unreadable(shelf: Shelf) -> str:
+    pages = shelf.unreadable
+    return " ".join(f"{p.url}: {p.reason}" if len(pages) > 1 else str(p.reason) for p in pages)
+
+
+def _ages(answer: Answer) -> list[str]:
+    """A sentence for each page that answered by its last good copy."""
+    return [
+        f"{source.url} could not be read again, so this is from a copy "
+        f"{_age(source.fetched_at)} old. {source.reason}"
+        for source in answer.sources
+        if source.stale
+    ]
+
+
+def _age(then: datetime) -> str:
+    seconds = (datetime.now(UTC) - then).total_seconds()
+    units = (("days", 86400), ("hours", 3600), ("minutes", 60))
+    unit, size = next(((u, size) for u, size in units if seconds >= 2 * size), ("seconds", 1))
+    return f"{seconds / size:.0f} {unit}"
+
+
+class _Clock:
+    def __init__(self) -> None:
+        self._start = self._last = time.perf_counter()
+        self._laps: dict[str, float] = {}
+
+    def lap(self, stage: str) -> None:
+        before, self._last = self._last, time.perf_counter()
+        self._laps[stage] = round(self._last - before, 3)
+
+    def laps(self) -> dict[str, float]:
+        return self._laps | {"total": round(time.perf_counter() - self._start, 3)}
