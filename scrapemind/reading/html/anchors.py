@@ -20,7 +20,7 @@ _USELESS = re.compile(
 
 class Anchors:
     def __init__(self) -> None:
-        self._best, self._rank = "", 0
+        self.best, self._rank = "", 0
 
     def note(self, tag: str, attributes: Attributes, *, in_text: bool) -> None:
         """An id in the midst of running text marks a word, not the block."""
@@ -29,8 +29,8 @@ class Anchors:
         if not name or not rank or rank < self._rank or (in_text and tag in ("a", "span")):
             return
         if not _USELESS.search(name):
-            self._best, self._rank = name, rank
+            self.best, self._rank = name, rank
 
     def take(self) -> str:
-        best, self._best, self._rank = self._best, "", 0
+        best, self.best, self._rank = self.best, "", 0
         return best

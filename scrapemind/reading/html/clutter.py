@@ -1,91 +1,98 @@
 """Drop what states no fact about the page's subject: consent dialogs, ads and menus."""
 
 import re
-from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
 
 from scrapemind.reading.html.layout import Box, Layout, Line
+from scrapemind.reading.html.values import CURRENCIES
 
-_KINDS = re.compile(
-    r"(?P<consent>cookie|consent|gdpr|onetrust|didomi|usercentrics|\bcmplz|\bcky-|\bcc-window)|"
-    r"(?P<ad>(?<![a-z])(?:advert(?:isement|ising)?|adsbygoogle|adthrive|dfp|taboola|outbrain|"
-    r"ads?[-_]*(?:slot|unit|banner|container|wrapper|label|box))(?![a-z])|(?<!\S)ads?(?!\S))|"
-    r"(?P<menu>nav(?:bar|igation)?(?![a-z])|menu|breadcrumb|pagina|share|social|footer|sidebar)"
+_CONSENT_NAMES = frozenset(
+    "<dialog> cookie cookies cookiebot consent gdpr onetrust didomi usercentrics cmplz cky".split()
+)
+_AD_NAMES = frozenset(
+    "ad ads advert advertisement adsbygoogle adthrive adslot dfp taboola outbrain".split()
+)
+_SUSPECTS = _CONSENT_NAMES | _AD_NAMES | {"<noscript>"}
+_MENU_NAMES = frozenset(
+    """<nav> <header> <footer> nav navbar navigation menu breadcrumb breadcrumbs pagination share
+    social footer sidebar""".split()
 )
 _CONSENT = re.compile(r"cookie|consent|tracking technolog", re.IGNORECASE)
-_CONSENT_CHOICE = re.compile(
-    r"\b(?:accept|agree|allow|reject|decline|got it|ok(?:ay)?|manage|settings|preferences|akzept|"
+_CHOICE = re.compile(
+    r"\b(?:accept|agree|allow|reject|decline|got it|ok(?:ay)?\b|manage|settings|preferences|akzept|"
     r"zustimm|acept|accett)",
     re.IGNORECASE,
 )
-_FACT = re.compile(r"\d|\w@\w")
-_AD_CHARS = 300
-_NOSCRIPT_CHARS = 400
-_MENU_WORDS = 7
+_FACT = re.compile(rf"[{CURRENCIES}%@]|[0-9](?:[0-9][ .)-]*[0-9]{{3}}|[ -](?i:day|hour|year))")
+_PLEA = re.compile(r"javascript|\bjs\b|browser", re.IGNORECASE)
+_OVERLAY_LINES = 2000
+_AD_CHARS = 150
+_PLEA_CHARS = 400
+_MENU_ENTRY_WORDS = 7
+_MENU_CHARS = 30_000
 
 
-@lru_cache(maxsize=8192)
-def _named(names: str) -> str | None:
-    match = _KINDS.search(names.lower())
-    return match.lastgroup if match else None
+def is_bare_menu(node: LexborNode) -> bool:
+    """Whether all its text is in links and buttons, none of which holds a price or a contact."""
+    text = node.text(strip=True)
+    if len(text) > _MENU_CHARS or _FACT.search(text):
+        return False
+    controls = node.css("a, button, label, svg, style")
+    return not text or sum([len(control.text(strip=True)) for control in controls]) >= len(text)
 
 
 def drop_overlays(layout: Layout) -> None:
-    """A little text in `noscript` is a plea to enable scripts. More is the page without them."""
     for box in layout.boxes:
-        kind = _named(box.names) if box.attributes else None
-        if kind in ("consent", "ad") or box.tag in ("dialog", "noscript"):
+        if not _SUSPECTS.isdisjoint(box.words) and box.end - box.start < _OVERLAY_LINES:
             lines = layout.inside(box)
-            if box.tag not in ("main", "article") and _is_overlay(box, kind, lines):
+            if _is_overlay(box, lines):
                 for line in lines:
                     line.kind = "gone"
 
 
-def _is_overlay(box: Box, kind: str | None, lines: list[Line]) -> bool:
+def _is_overlay(box: Box, lines: list[Line]) -> bool:
     text = " ".join(line.text for line in lines)
     if box.tag == "noscript":
-        is_plea = re.search(r"(?i)javascript|\bjs\b|browser", text)
-        return all(line.kind == "image" for line in lines) or (
-            len(text) < _NOSCRIPT_CHARS and bool(is_plea)
-        )
+        # A little text is a plea to enable scripts. More is the page for those without them.
+        is_plea = len(text) < _PLEA_CHARS and _PLEA.search(text) is not None
+        return is_plea or all(line.kind == "image" for line in lines)
     if box.tag != "dialog" and box.node.css_matches("h1, main, article"):
         return False
-    if kind == "ad":
-        # A classified advertisement is content, and comes with a heading.
-        return len(text) < _AD_CHARS and not box.node.css_matches("h2, h3, h4")
+    if _CONSENT_NAMES.isdisjoint(box.words):
+        return _is_ad(box, text)
     # A policy's section on cookies, or a recipe for them, offers no choice.
-    choices = (line.text for line in lines if line.link_chars and len(line.text) < 400)
+    has_choice = any(_CHOICE.search(line.text) for line in lines if line.link_chars)
+    if not (has_choice and _CONSENT.search(text)):
+        return False
     return (
-        bool(_CONSENT.search(text))
-        and any(map(_CONSENT_CHOICE.search, choices))
-        and (
-            box.tag == "dialog"
-            or box.node.css_matches("button, [role=button], a[class], a[href='#']")
-        )
+        box.tag == "dialog"
+        or box.node.css_matches("button, [role=button], a[href='#']")
+        or (len(lines) <= 3 and box.tag == "div")
     )
 
 
+def _is_ad(box: Box, text: str) -> bool:
+    """Not a classified advertisement, nor what a site calls `ad-price` or `has-ads`."""
+    names = f"{box.classes} {box.attributes.get('id')}".lower()
+    slot = r"(?<!\S)ads?(?:[-_]*(?:slot|unit|banner|container|wrapper|label|box)\S*)?(?!\S)"
+    is_slot = re.search(slot, names) or not (_AD_NAMES - {"ad", "ads"}).isdisjoint(box.words)
+    return bool(is_slot) and len(text) < _AD_CHARS and not box.node.css_matches("h2, h3, h4")
+
+
 def drop_menus(layout: Layout) -> None:
-    """Outside the main content, drop the links of menus, unless they hold a number or address."""
+    """Drop what is left of menus, once it is known not to be the main content."""
     done_from = len(layout.lines)
     for box in reversed(layout.boxes):
-        is_menu = box.tag in ("nav", "header", "footer") or (
-            box.attributes and _named(box.names) == "menu"
-        )
-        if is_menu and box.start < done_from:
+        if box.start < done_from and not _MENU_NAMES.isdisjoint(box.words):
             done_from = box.start
             for line in layout.lines[box.start : box.end]:
-                if not line.main and line.is_link and _is_menu_entry(line, box):
+                if not line.main and _is_menu_entry(line, box):
                     line.kind = "gone"
 
 
 def _is_menu_entry(line: Line, menu: Box) -> bool:
-    if _FACT.search(line.text):
+    if not line.is_link or any(map(str.isdigit, line.text)) or "@" in line.text:
         return False
-    return (
-        menu.tag == "nav"
-        or line.link_chars < len(line.text)
-        or (
-            line.text.count(" ") < _MENU_WORDS
-            and (line.kind != "paragraph" or menu.tag != "header")
-        )
-    )
+    is_byline = menu.tag == "header" and line.kind == "paragraph"
+    return menu.tag == "nav" or (line.text.count(" ") < _MENU_ENTRY_WORDS and not is_byline)

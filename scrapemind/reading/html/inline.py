@@ -1,6 +1,7 @@
 """Gather the pieces of one line, and write it twice: as plain text and as Markdown."""
 
 import re
+from collections.abc import Callable
 
 from scrapemind.reading.html.layout import Line
 
@@ -8,6 +9,9 @@ BREAK = "\0"
 """Stands for `<br>` among white space. The parser lets no NUL through."""
 LINK, CODE, BOLD, ITALIC, STRUCK, CONTROL = "[", "`", "**", "*", "~~", ""
 """The marks, each named by the Markdown that opens it. A control is a button or the like."""
+
+_Span = tuple[str, int, int, str]
+"""A mark, the range of pieces under it, and the Markdown that closes it."""
 
 _UNSEEN = re.compile(
     "[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
@@ -62,7 +66,7 @@ class Run:
         self.pieces: list[str] = []
         self.open: dict[str, tuple[int, str]] = {}
         """By mark: its first piece, and the Markdown that will close it."""
-        self._spans: list[tuple[str, int, int, str]] = []
+        self._spans: list[_Span] = []
 
     def begin(self, mark: str, closing: str) -> bool:
         """False if the mark would add nothing here."""
@@ -91,48 +95,54 @@ class Run:
         return line
 
 
-def _marked(pieces: list[str], spans: list[tuple[str, int, int, str]]) -> Line:
-    whole = "".join(pieces)
-    rich = pieces.copy()
-    if _MAY_BE_MARKUP(whole) or not whole.isascii():
-        code = {n for mark, start, end, _ in spans if mark == CODE for n in range(start, end)}
-        pieces = [piece if n in code else straighten(piece) for n, piece in enumerate(pieces)]
-        rich = [piece if n in code else escape(piece) for n, piece in enumerate(pieces)]
-    link_chars = bold_chars = 0
+def _marked(pieces: list[str], spans: list[_Span]) -> Line:
+    whole, verbatim = "".join(pieces), [span for span in spans if span[0] == CODE]
+    if not whole.isascii() and straighten(whole) != whole:
+        pieces = _outside(verbatim, straighten, pieces)
+    rich = _outside(verbatim, escape, pieces) if _MAY_BE_MARKUP(whole) else pieces.copy()
+    sizes = {LINK: 0, CONTROL: 0, BOLD: 0}
     for mark, start, end, closing in spans:
-        size = len(tidy("".join(pieces[start:end])))
-        if not size:
+        words = (pieces[start] if end - start == 1 else "".join(pieces[start:end])).split()
+        if not words or not (words[0].isprintable() or tidy("".join(words))):
             continue
-        if mark == BOLD:
-            bold_chars += size
-        elif mark in (LINK, CONTROL):
-            link_chars += size
+        if mark in sizes:
+            sizes[mark] += len(" ".join(words))
         elif mark == STRUCK:
             _wrap(pieces, start, end, mark, closing)
         if closing:
             _wrap(rich, start, end, mark, closing)
     text = tidy("".join(pieces))
-    bold = 0 < bold_chars >= len(text.rstrip(": "))
-    return Line(text, tidy("".join(rich)), min(link_chars, len(text)), bold)
+    bold = sizes[BOLD] > 0 and sizes[BOLD] >= len(text.rstrip(": "))
+    return Line(text, tidy("".join(rich)), min(sizes[LINK] + sizes[CONTROL], len(text)), bold)
+
+
+def _outside(spans: list[_Span], change: Callable[[str], str], pieces: list[str]) -> list[str]:
+    changed: list[str] = []
+    for _, start, end, _ in spans:
+        changed += map(change, pieces[len(changed) : start])
+        changed += pieces[start:end]
+    changed += map(change, pieces[len(changed) :])
+    return changed
 
 
 def _wrap(pieces: list[str], start: int, end: int, opening: str, closing: str) -> None:
     """Put marks around some pieces, inside any white space at their edges."""
     whole = pieces[start] if end - start == 1 else "".join(pieces[start:end])
     core = whole.replace(BREAK, " ").strip()
-    if opening == CODE and "`" in core:
-        opening = closing = fence(core, 1)
-        marked = f"{opening} {core} {closing}"
-    elif opening in (BOLD, ITALIC) and not _can_stress(pieces, start, end, whole, core):
+    if opening == LINK:
+        if start and pieces[start - 1].endswith("!"):
+            pieces[start - 1] = pieces[start - 1][:-1] + "\\!"  # Or the link would be an image.
+    elif opening == CODE:
+        if "`" in core:
+            opening, closing = f"{fence(core, 1)} ", f" {fence(core, 1)}"
+    elif opening != STRUCK and not _can_stress(pieces, start, end, whole, core):
         return
-    else:
-        marked = opening + core + closing
-    if opening == LINK and start and pieces[start - 1].endswith("!"):
-        pieces[start - 1] = pieces[start - 1][:-1] + "\\!"  # Or the link would be an image.
     if len(core) < len(whole):
         at = whole.replace(BREAK, " ").index(core)
-        marked = whole[:at] + marked + whole[at + len(core) :]
-    pieces[start:end] = [""] * (end - start - 1) + [marked]
+        opening, closing = whole[:at] + opening, closing + whole[at + len(core) :]
+    if end - start > 1:
+        pieces[start:end] = [""] * (end - start)
+    pieces[end - 1] = opening + core + closing
 
 
 def _can_stress(pieces: list[str], start: int, end: int, whole: str, core: str) -> bool:

@@ -3,8 +3,10 @@
 Later steps merge lines but never move them, so a box's range of lines stays true.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from selectolax.lexbor import LexborNode
@@ -13,6 +15,8 @@ from scrapemind.page import BlockKind
 
 Attributes = Mapping[str, str | None]
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
+
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}")
 
 
 @dataclass(slots=True, eq=False)
@@ -24,17 +28,20 @@ class Box:
     attributes: Attributes
     node: LexborNode
     start: int
-    end: int = 0
-    children: list["Box"] = field(default_factory=list)
+    end: int
+    children: list["Box"]
+    words: tuple[str, ...] = ()
+    """Its tag in angle brackets, and the words of its class and id."""
 
     @property
     def classes(self) -> str:
         return self.attributes.get("class") or ""
 
-    @property
-    def names(self) -> str:
-        """What the author called it."""
-        return f"{self.classes} {self.attributes.get('id') or ''}"
+
+@lru_cache(maxsize=16384)
+def name_words(tag: str, *names: str | None) -> tuple[str, ...]:
+    words = _NAME_WORD.findall(" ".join([name[:200] for name in names if name]))
+    return (f"<{tag}>", *dict.fromkeys(map(str.lower, words)))
 
 
 @dataclass(slots=True, eq=False)

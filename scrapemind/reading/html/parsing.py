@@ -1,11 +1,17 @@
 """Parse HTML, after making sure that doing so will not take quadratic time or memory."""
 
 import re
+from contextlib import suppress
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 MAX_DEPTH = 2000
+MAX_DEPTH_BY_SIZE = 4_000_000_000
+"""A page's depth times its length: 200 deep at 20 MB."""
 MAX_REOPENED = 1_000_000
+
+_FEW_TAGS = 30_000
+_MAX_STREAMED_PARTS = 1000
 
 
 class LimitError(Exception):
@@ -29,6 +35,7 @@ _TAG = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII,
 )
 _FORMATTING = frozenset("b big code em font i nobr s small strike strong tt u".split())
+_FORMATTING_TAG = re.compile(rf"<(?i:{'|'.join(sorted(_FORMATTING))})[\s/][^<>]*")
 _SCOPES = frozenset("td th table svg math template".split())
 _BLOCKS = _SCOPES | frozenset(
     """div section article aside main nav header footer ul ol dl form blockquote center pre figure
@@ -37,8 +44,34 @@ _BLOCKS = _SCOPES | frozenset(
 
 
 def parse(html: str) -> LexborHTMLParser:
-    _check_nesting(html)
-    return LexborHTMLParser(html.lstrip("\ufeff"))
+    if _could_be_costly(html):
+        _check_nesting(html)
+    tree = LexborHTMLParser(html.lstrip("\ufeff"))
+    if 'id="S:' in html:
+        _place_streamed_parts(tree)
+    return tree
+
+
+def _place_streamed_parts(tree: LexborHTMLParser) -> None:
+    """React sends slow parts last and hidden, each with a script that moves it to its slot."""
+    slots = {(slot.id or "")[2:]: slot for slot in tree.css("template:is([id^='B:'], [id^='P:'])")}
+    for part in tree.css("div[hidden][id^='S:']")[:_MAX_STREAMED_PARTS]:
+        del part.attrs["hidden"]
+        if slot := slots.pop((part.id or "")[2:], None):
+            with suppress(SelectolaxError):  # The slot is inside its own part.
+                slot.insert_before(part, move=True)
+
+
+def too_deep(limit: int) -> LimitError:
+    return LimitError(f"elements nested more than {limit:,} deep")
+
+
+def _could_be_costly(html: str) -> bool:
+    """Most pages have too few tags to hold up the parser, however those are arranged."""
+    tags = html.count("<")
+    if tags > _FEW_TAGS or len(html) * MAX_DEPTH > MAX_DEPTH_BY_SIZE:
+        return True
+    return len(set(_FORMATTING_TAG.findall(html))) * tags > MAX_REOPENED
 
 
 def _check_nesting(html: str) -> None:
@@ -49,6 +82,7 @@ def _check_nesting(html: str) -> None:
     """
     stack: list[tuple[str, str]] = []
     most_unclosed, unclosed = 0, set[tuple[str, str]]()
+    deepest = min(MAX_DEPTH, MAX_DEPTH_BY_SIZE // (len(html) + 1))
     for name, attributes in _TAG.findall(html):
         name = name.lower()
         if not name.startswith("/"):
@@ -60,8 +94,8 @@ def _check_nesting(html: str) -> None:
                     stack.pop()  # The parser, too, forgets repeats.
                 unclosed.add(tag)
                 most_unclosed = max(most_unclosed, len(unclosed))
-            if len(stack) > MAX_DEPTH:
-                raise LimitError(f"elements nested more than {MAX_DEPTH:,} deep")
+            if len(stack) > deepest:
+                raise too_deep(deepest)
         elif stack and stack[-1][0] == name[1:]:
             unclosed.discard(stack.pop())
         else:

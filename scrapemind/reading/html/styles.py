@@ -7,20 +7,37 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from scrapemind.reading.html.layout import Attributes
 
+# Each look by the whole names that give it, and then by the endings of names.
 _LOOKS = {
-    "chrome": r"headerlink|mw-editsection|linenos?|line-?number|gutter-?numbers?|blob-num|rouge-gutter|"
-    r"katex-html|mathjax_preview|mwe-math-fallback-\S+|skip-(?:link|to)\S*|viewcode-link",
-    "spoken": r"(?:\S+[-_])?(?:sr-only|visually-?hidden|screen-?reader(?:-\S+)?|offscreen)",
-    "hidden": r"hidden|hide|d-none|is-hidden|u-hidden|invisible",
-    "struck": r"line-through|(?:\S+[-_])?strike(?:d|-?through|-?out)?|(?:\S+[-_])?"
-    r"(?:(?:old|was|compare(?:[-_]?at)?)[-_]*price|price[-_]+(?:old|was|compare(?:[-_]?at)?))",
-    "ligature": r"material-(?:icons|symbols)\S*",
-    "cents": r"\S*(?:cents|price\S*(?:fraction|decimals))",
-    "toggle": r"\S*(?:accordion|faq|collapsible|toggle)\S*?[-_](?:title|header|heading|question|"
-    r"button|trigger)|elementor-tab-title",
-    "bold": r"font-(?:semi)?bold|fw-bold|bold",
+    "chrome": (
+        "headerlink mw-editsection lineno linenos line-number blob-num rouge-gutter katex-html "
+        "mathjax-preview mwe-math-fallback-image-inline mwe-math-fallback-image-display",
+        "skip-link skip-to-content viewcode-link",
+    ),
+    "spoken": ("", "sr-only visually-hidden visuallyhidden screen-reader-text offscreen"),
+    "panel": ("tab-pane", ""),
+    "menu": (
+        "nav menu navbar",
+        "-nav sub-menu submenu main-menu mobile-menu mega-menu dropdown-menu",
+    ),
+    "hidden": ("hidden hide d-none is-hidden u-hidden invisible", ""),
+    "struck": (
+        "line-through strike",
+        "-line-through text-strike strikethrough strike-through old-price oldprice price-old "
+        "was-price price-was compare-price compare-at-price price-compare price-compare-at",
+    ),
+    "ligature": ("material-icons", "icons-outlined symbols-outlined symbols-rounded"),
+    "cents": ("cents", "-cents price-fraction price-decimals"),
+    "toggle": (
+        "",
+        "accordion-title accordion-header accordion-heading accordion-button accordion-trigger "
+        "faq-question faq-title toggle-title elementor-tab-title",
+    ),
+    "bold": ("bold font-bold font-semibold fw-bold", ""),
 }
-_LOOK = re.compile("|".join(f"(?P<{look}>{names})" for look, names in _LOOKS.items()))
+_BY_NAME = {name: look for look, (names, _) in _LOOKS.items() for name in names.split()}
+_BY_ENDING = {end: look for look, (_, ends) in _LOOKS.items() for end in ends.split()}
+_ENDINGS = tuple(_BY_ENDING)
 _SHOWN_AT_SOME_SIZE = re.compile(
     r":!?(?:block|flex|grid|inline|table|contents|visible)|\bd-\w+-(?!none)|\bshow|-visible"
 )
@@ -37,18 +54,24 @@ _SWITCHES = ("x-show", "v-show", "aria-labelledby", "data-state", "data-tab", "p
 _POINTERS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "for", "onclick")
 _CONTROL = "button, [aria-expanded], [onclick], [role=button], a[href='#'], a[href^=javascript]"
 _TABS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [data-toggle=pill]"
-_MAX_RULES_CHARS = 100_000
+_PAGE_SIZED_CHARS = 2000
+_MAX_RULES_CHARS = 50_000
 """Larger style sheets belong to frameworks, whose classes are known by name."""
 
 
-@lru_cache(maxsize=8192)
-def _look_by_name(classes: str) -> str:
-    looks = {
-        match.lastgroup for name in classes.lower().split() if (match := _LOOK.fullmatch(name))
-    }
-    if "hidden" in looks and _SHOWN_AT_SOME_SIZE.search(classes):
-        looks.remove("hidden")
-    return next((look for look in _LOOKS if look in looks), "")
+@lru_cache(maxsize=16384)
+def _look_by_name(name: str) -> str:
+    name = name.lower().replace("_", "-").replace("--", "-")
+    if name.endswith(_ENDINGS) and ":" not in name:
+        return next(look for end, look in _BY_ENDING.items() if name.endswith(end))
+    return _BY_NAME.get(name, "")
+
+
+@lru_cache(maxsize=1024)
+def _look_by_style(style: str) -> str:
+    if _HIDING.search(style):
+        return "hidden"
+    return "struck" if "line-through" in style else "bold" if _BOLD.search(style) else ""
 
 
 class Styles:
@@ -58,36 +81,40 @@ class Styles:
         self._tree = tree
         self._rules, self._shown = _simple_rules(tree)
         self._by_class: dict[str, str] = {}
+        self.plain: set[str | None] = set()
+        """The class attributes so far that have no look."""
 
     def look(self, attributes: Attributes) -> str:
         """A key of `_LOOKS`, or nothing."""
+        if attributes.get("role") == "tabpanel":
+            return "panel"
         if "hidden" in attributes:
             return "hidden"
-        if style := attributes.get("style"):
-            if _HIDING.search(style):
-                return "hidden"
-            if "line-through" in style:
-                return "struck"
-            if _BOLD.search(style):
-                return "bold"
-        if self._rules and (look := self._rules.get(f"#{attributes.get('id')}")):
+        style = attributes.get("style")
+        if style and (look := _look_by_style(style)):
+            return look
+        if self._rules and "id" in attributes and (look := self._rules.get(f"#{attributes['id']}")):
             return look
         classes = attributes.get("class") or ""
         if (look := self._by_class.get(classes)) is None:
             look = self._by_class[classes] = self._look_of(classes)
+            if classes and not look:
+                self.plain.add(classes)
         return look
 
     def _look_of(self, classes: str) -> str:
-        look = _look_by_name(classes)
-        if self._rules and look in ("", "bold"):
-            names = [f".{name}" for name in classes.split()]
-            if self._shown.isdisjoint(names) and not _SHOWN_AT_SOME_SIZE.search(classes):
-                return next((self._rules[name] for name in names if name in self._rules), look)
-        return look
+        names = classes.split()
+        looks = set(map(_look_by_name, names))
+        if self._rules and not self._shown.intersection(names := [f".{name}" for name in names]):
+            looks.update(self._rules[name] for name in names if name in self._rules)
+        looks.discard("")
+        if "hidden" in looks and _SHOWN_AT_SOME_SIZE.search(classes):
+            looks.remove("hidden")
+        return next(look for look in _LOOKS if look in looks) if looks else ""
 
     def can_be_revealed(self, node: LexborNode, attributes: Attributes) -> bool:
         """Whether a reader could get to see this hidden element."""
-        if attributes.get("hidden") == "until-found" or attributes.get("role") == "tabpanel":
+        if attributes.get("hidden") == "until-found":
             return True
         if any(name in attributes for name in _SWITCHES):
             return True
@@ -98,6 +125,8 @@ class Styles:
             return True
         # Whole pages are hidden until their scripts have run, and MathML for the sake of a picture.
         if node.css_matches("main, h1, article, math"):
+            return True
+        if self._has_scripts and len(node.text(strip=True)) > _PAGE_SIZED_CHARS:
             return True
         before = _neighbour(node, "prev")
         return before is not None and len(before.text()) < 300 and before.css_matches(_CONTROL)
@@ -112,6 +141,10 @@ class Styles:
         )
 
     @cached_property
+    def _has_scripts(self) -> bool:
+        return self._tree.css_first("script:not([type*=json])") is not None
+
+    @cached_property
     def _targets(self) -> set[str]:
         """The ids that a control or a script refers to."""
         query = ", ".join(f"[{name}]" for name in _POINTERS) + ", a[href^='#']"
@@ -122,7 +155,7 @@ class Styles:
             if value and (name in _POINTERS or name == "href")
         ]
         scripts = "".join(node.text() for node in self._tree.css("script:not([type*=json])"))
-        in_scripts = re.findall(r"""(?:ById\(["']|["']\#|"(?=S:))([\w:-]+)""", scripts)
+        in_scripts = re.findall(r"""(?:ById\(["']|["']\#)([\w:-]+)""", scripts)
         return {*re.findall(r"[\w:-]+", " ".join(values)), *in_scripts}
 
     @cached_property
@@ -159,7 +192,9 @@ def _simple_rules(tree: LexborHTMLParser) -> tuple[dict[str, str], set[str]]:
     depth = 0
     for piece in re.sub(r"(?s)/\*(?:.*?\*/|.*)", "", css).split("}"):
         *openings, body = piece.split("{")
-        if openings and _SHOWING.search(body):
+        if "display" not in body and "visibility" not in body and "line-through" not in body:
+            pass
+        elif openings and _SHOWING.search(body):
             shown.update(_NAME.findall(openings[-1]))
         elif len(openings) == 1 and depth == 0:
             look = "hidden" if _HIDING.search(body) else "struck" if "line-through" in body else ""

@@ -12,6 +12,7 @@ MAX_SPREAD_CHARS = 5_000_000
 """How much text the spreading of merged cells may add to one page."""
 
 _MAX_COLSPAN = 1000
+_CELL_LINES = 100
 _PROSE_CELL_CHARS = 600
 _ICON_WORDS = {TICK: "Yes", CROSS: "No"}
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -63,6 +64,8 @@ class Tables:
         has_header = any(cell.tag == "th" for cell in cells)
         lines = self._layout.lines
         for cell in cells:
+            if cell.end - cell.start > _CELL_LINES:
+                return False
             inside = lines[cell.start : cell.end]
             size = sum(len(line.text) for line in inside)
             if size > _PROSE_CELL_CHARS * (8 if has_header else 1):

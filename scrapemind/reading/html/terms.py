@@ -7,6 +7,7 @@ from scrapemind.reading.html.layout import HEADINGS, Box, Layout, Line, merge, o
 from scrapemind.reading.html.values import PRICE
 
 _HEADING_CHARS = 300
+_TITLE_LINES = 8
 _TERM_CHARS = 1000
 _BOLD_TITLE_CHARS = 100
 _NAMES_NOTHING = re.compile(r"(?:read|show|see|view|learn|load) (?:more|less|all)\b|\W*$", re.I)
@@ -14,7 +15,7 @@ _NAMES_NOTHING = re.compile(r"(?:read|show|see|view|learn|load) (?:more|less|all
 
 def read_heading(layout: Layout, box: Box) -> None:
     """A heading that swallowed the page, its end tag forgotten, is only its first line."""
-    lines = layout.inside(box)
+    lines = layout.inside(box) if box.end - box.start <= _TITLE_LINES else [layout.lines[box.start]]
     words = [line for line in lines if line.kind == "paragraph"] or lines[:1]
     if sum(len(line.text) for line in words) > _HEADING_CHARS:
         words = words[:1]
@@ -37,7 +38,7 @@ def read_definitions(layout: Layout, box: Box) -> None:
 
 
 def _name(layout: Layout, box: Box) -> Line | None:
-    if box.end - box.start > 8:
+    if box.end - box.start > _TITLE_LINES:
         return None
     lines = [line for line in layout.inside(box) if line.kind != "image"]
     if not lines or any(line.kind not in ("paragraph", "record") for line in lines):
