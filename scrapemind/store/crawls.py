@@ -7,7 +7,6 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
-from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
 SCHEMA = """
@@ -162,9 +161,9 @@ _JSON = {"feeds", "alternates", "missing_locales", "demoted", "summary", "health
 
 
 def load(
-    db: sqlite3.Connection, kind: type[_R], collection_id: int, url: str | None = None
+    db: sqlite3.Connection, kind: type[_R], collection_id: int, *, last_first: bool = False
 ) -> Iterator[_R]:
-    """A site's records of one kind, by URL or by time; or the one for `url`."""
+    """A site's records of one kind, by URL or by time."""
     names = [column.name for column in fields(kind)]
     decoders = [
         (column.name, json.loads if column.name in _JSON else bool)
@@ -172,10 +171,8 @@ def load(
         if column.name in _JSON or column.type is bool
     ]
     query = f"SELECT {', '.join(names)} FROM {_TABLES[kind]} WHERE collection_id = ?"
-    if url is None:
-        rows = db.execute(f"{query} ORDER BY 1", (collection_id,))
-    else:
-        rows = db.execute(f"{query} AND url = ?", (collection_id, url))
+    order = "DESC" if last_first else "ASC"
+    rows = db.execute(f"{query} ORDER BY 1 {order}", (collection_id,))
     for row in rows:
         values = dict(zip(names, row, strict=True))
         for name, decode in decoders:
@@ -183,13 +180,14 @@ def load(
         yield kind(**values)
 
 
-def save(db: sqlite3.Connection, kind: type[_R], collection_id: int, records: Iterable[_R]) -> None:
+def save(
+    db: sqlite3.Connection, kind: type[Record], collection_id: int, records: Iterable[Record]
+) -> None:
     names = [column.name for column in fields(kind)]
-    values_of = attrgetter(*names)
     as_json = [at for at, name in enumerate(names, start=1) if name in _JSON]
 
-    def row(record: _R) -> list[Any]:
-        values = [collection_id, *values_of(record)]
+    def row(record: Record) -> list[Any]:
+        values = [collection_id, *(getattr(record, name) for name in names)]
         for at in as_json:
             values[at] = json.dumps(values[at])
         return values
@@ -201,15 +199,14 @@ def save(db: sqlite3.Connection, kind: type[_R], collection_id: int, records: It
     )
 
 
-def drop_profile(db: sqlite3.Connection, collection_id: int, url: str) -> None:
-    db.execute(
-        "DELETE FROM crawl_profiles WHERE collection_id = ? AND url = ?", (collection_id, url)
-    )
+def drop_profiles(db: sqlite3.Connection, collection_id: int, urls: Iterable[str]) -> None:
+    query = "DELETE FROM crawl_profiles WHERE collection_id = ? AND url = ?"
+    db.executemany(query, ((collection_id, url) for url in urls))
 
 
 def forget_url(db: sqlite3.Connection, collection_id: int, url: str) -> None:
     """Erase what a crawl knew of one page."""
-    drop_profile(db, collection_id, url)
+    drop_profiles(db, collection_id, [url])
     key = (collection_id, url)
     db.execute("DELETE FROM crawl_urls WHERE collection_id = ? AND url = ?", key)
     db.execute(
@@ -226,7 +223,19 @@ def waiting_urls(db: sqlite3.Connection, collection_id: int) -> int:
     return int(db.execute(query, (collection_id,)).fetchone()[0])
 
 
-def next_due(db: sqlite3.Connection, collection_id: int) -> float | None:
-    query = "SELECT min(due_at) FROM crawl_urls WHERE collection_id = ? AND held"
-    due_at: float | None = db.execute(query, (collection_id,)).fetchone()[0]
-    return due_at
+def next_due(db: sqlite3.Connection, collection_id: int, after: float) -> float:
+    query = "SELECT min(due_at) FROM crawl_urls WHERE collection_id = ? AND held AND due_at > ?"
+    return db.execute(query, (collection_id, after)).fetchone()[0] or 0.0
+
+
+def used_credentials(db: sqlite3.Connection, collection_id: int) -> bool:
+    query = "SELECT 1 FROM crawl_urls WHERE collection_id = ? AND held AND access = 'credentials'"
+    return db.execute(query, (collection_id,)).fetchone() is not None
+
+
+def versions_seen(db: sqlite3.Connection, collection_id: int) -> tuple[str, int]:
+    """When the oldest version kept of a single page was first seen, and how many are kept."""
+    query = """SELECT min(since), count(since) FROM versions
+               WHERE page IN (SELECT id FROM pages WHERE collection = ?)"""
+    first, count = db.execute(query, (collection_id,)).fetchone()
+    return first, count

@@ -1,0 +1,179 @@
+"""What each visit does to a site's record: a page is stored, confirmed, kept stale or removed."""
+
+import time
+from dataclasses import replace
+
+from scrapemind.page import Page
+from scrapemind.sites import schedule
+from scrapemind.sites.discovery import Discovery
+from scrapemind.sites.fingerprints import text_hash, unpack
+from scrapemind.sites.ledger import Ledger
+from scrapemind.sites.page_types import page_type
+from scrapemind.sites.summary import CrawlSummary
+from scrapemind.sites.visit import Visit
+from scrapemind.store.crawls import Entry, Profile, State
+
+MASS_LOSS = 10
+"""Pages. Losing more than this, and over half of a site, looks like an outage."""
+GRACE_DAYS = 7
+
+
+class Outcomes:
+    def __init__(self, ledger: Ledger, discovery: Discovery, summary: CrawlSummary) -> None:
+        self._ledger, self._discovery, self._summary = ledger, discovery, summary
+        self._held_before = len(ledger.profiles)
+        self._confirmed: set[Entry] = set()
+        self.missing: dict[Entry, State] = {}
+        """Pages that have vanished or moved, and what each becomes if that proves true."""
+        self.failed: set[Entry] = set()
+
+    @property
+    def site_is_alive(self) -> bool:
+        return bool(self._confirmed)
+
+    def record(self, entry: Entry, visit: Visit) -> None:
+        page = visit.page
+        self._summary.rendered += page.rendered
+        self._summary.render_seconds += page.render_seconds
+        self._summary.render_aborts += page.render_aborted
+        if entry in self._confirmed:  # A redirect brought the same page first.
+            return
+        if visit.outcome == "failed":
+            self.fail(entry, page.problem or "", page.reason or "", page.http_status)
+        elif visit.outcome == "gone":
+            self._vanish(entry, page, "gone")
+        elif page.url != entry.url:
+            self._redirect(entry, visit)
+        else:
+            self._arrive(entry, visit)
+
+    def _arrive(self, entry: Entry, visit: Visit) -> None:
+        page, before = visit.page, self._ledger.profiles.get(entry.url)
+        self._discovery.follow(visit.links, first_time=not entry.held)
+        self._discovery.add_feeds(page.feeds)
+        if visit.outcome == "later":
+            self._discovery.frontier.slow.add(entry)
+            self._discovery.frontier.attempts.pop(entry, None)
+            self._discovery.queue(entry)
+            return
+        self._confirmed.add(entry)
+        self._discovery.frontier.remove(entry)
+        self._check(entry, "stored", page.http_status)
+        entry.access = page.access
+        if visit.outcome == "denied":
+            entry.state, entry.rule = "denied", visit.rule
+            self._retire(entry)
+        else:
+            self._keep(entry, visit, before)
+        entry.due_at += schedule.interval(
+            entry.target, watched=entry.checked_at - entry.found_at, changes=entry.changes
+        )
+
+    def _keep(self, entry: Entry, visit: Visit, before: Profile | None) -> None:
+        page, prepared, profile = visit.page, visit.prepared, visit.profile
+        entry.rule = self._discovery.rules.judge(entry.url).rule
+        entry.read_at = page.fetched_at.timestamp()
+        entry.listed_date = self._discovery.dates.get(entry.url, entry.listed_date)
+        if profile:
+            entry.etag, entry.last_modified = page.etag, page.last_modified
+        content_hash = prepared.facts["content_hash"] if prepared else entry.content_hash
+        if entry.held and content_hash == entry.content_hash:
+            self._summary.unchanged += 1
+        else:
+            self._summary.fetched += 1
+            self._summary.new += not entry.held
+            self._discovery.frontier.host(entry.url).budget -= not entry.held
+            entry.changes += entry.held
+        entry.held, entry.content_hash = True, content_hash
+        if prepared and profile:
+            self._ledger.put(prepared, profile)
+        else:
+            self._ledger.confirm(entry)
+            if before and profile:
+                named = {name: getattr(profile, name) for name in _OUTSIDE_THE_HASH}
+                self._ledger.describe(replace(before, **named))
+        if before and before.page_type == "changelog":
+            old = set(unpack(before.links))
+            for link in visit.links:
+                if text_hash(link) not in old:
+                    self._discovery.hasten(self._discovery.entry(link))
+
+    def _redirect(self, entry: Entry, visit: Visit) -> None:
+        page = visit.page
+        target = self._discovery.entry(page.url)
+        if entry.held and _is_sign_in(page.url):
+            reason = f"The page now redirects to a sign-in form, {page.url}. Pass your cookies."
+            self.fail(entry, "wall", reason, page.http_status)
+            return
+        self._vanish(entry, replace(page, reason=f"It redirects to {page.url}."), "redirect")
+        entry.leads_to = target.url if target else ""
+        if target and visit.outcome != "redirect" and target not in self._confirmed:
+            self._arrive(target, visit)
+        else:
+            self._discovery.hasten(target)
+
+    def _vanish(self, entry: Entry, page: Page, becomes: State) -> None:
+        """A page that is held answers on until the run shows that the site is still there."""
+        if not entry.held:
+            if becomes == "gone" and not entry.content_hash:  # A broken link.
+                self.fail(entry, "http", page.reason or "", page.http_status)
+            else:
+                self._check(entry, becomes, page.http_status, page.reason or "")
+                entry.due_at += entry.target
+            return
+        since = entry.missing_since or time.time()
+        self.fail(entry, "http", page.reason or "", page.http_status)
+        entry.state, entry.missing_since = "missing", since
+        self.missing[entry] = becomes
+        for seed in self._discovery.rules.scope.seeds:
+            self._discovery.hasten(self._discovery.entry(seed))
+
+    def fail(self, entry: Entry, problem: str, reason: str, http_status: int | None) -> None:
+        failures = entry.failures + (entry not in self.failed)
+        self._check(entry, "failed", http_status, reason)
+        self.failed.add(entry)
+        entry.problem, entry.failures = problem, failures
+        entry.due_at += schedule.retry_interval(entry.target, failures=failures)
+        if entry.held:
+            self._ledger.mark_stale(entry)
+
+    def _check(self, entry: Entry, state: State, http_status: int | None, reason: str = "") -> None:
+        scope = self._discovery.rules.scope
+        entry.state, entry.http_status, entry.reason = state, http_status, reason
+        entry.problem, entry.leads_to, entry.licence = "", "", scope.licence
+        entry.checked_at = entry.due_at = time.time()
+        entry.target = schedule.target(page_type(entry.url), scope.refresh)
+        entry.failures = entry.missing_since = 0
+        self.failed.discard(entry)
+        self.missing.pop(entry, None)
+        self._ledger.touch(entry)
+
+    def _retire(self, entry: Entry) -> None:
+        if entry.held:
+            self._ledger.retire(entry)
+            self._summary.removed += 1
+            self._discovery.frontier.host(entry.url).budget += 1
+
+    def remove_missing(self) -> int:
+        """Take the vanished pages out of service, unless that looks like an outage.
+
+        Returns how many are spared. A site that has moved its pages has new ones to show for it.
+        """
+        lost = sum(entry.state == "missing" for entry in self._ledger.entries.values())
+        outage = lost - self._summary.new > max(MASS_LOSS, self._held_before / 2)
+        long_ago = time.time() - GRACE_DAYS * 86_400
+        for entry, becomes in list(self.missing.items()):
+            if self.site_is_alive and (not outage or entry.missing_since < long_ago):
+                leads_to = entry.leads_to
+                self._check(entry, becomes, entry.http_status, entry.reason)
+                entry.leads_to, entry.due_at = leads_to, entry.due_at + entry.target
+                self._retire(entry)
+        return len(self.missing)
+
+
+_OUTSIDE_THE_HASH = ("links", "canonical", "alternates", "updated")
+
+
+def _is_sign_in(url: str) -> bool:
+    letters = "".join(filter(str.isalpha, url.lower()))
+    return any(word in letters for word in ("login", "signin", "oauth", "authorize", "saml"))

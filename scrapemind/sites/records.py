@@ -1,0 +1,57 @@
+"""Looking up what is on record about a site."""
+
+from datetime import UTC, datetime
+
+from scrapemind.errors import UsageError
+from scrapemind.settings import Settings
+from scrapemind.sites.scope import Scope, parse_scope
+from scrapemind.sites.summary import Decision
+from scrapemind.store import Collection, Store, crawls
+from scrapemind.store.crawls import Entry, Profile, SiteRecord
+from scrapemind.urls import redact
+
+
+def stored_scope(store: Store, name: str) -> Scope | None:
+    found = store.find(Collection.site(name)) or 0
+    site = next(crawls.load(store.db.connection, SiteRecord, found), None)
+    return parse_scope(site.scope, f"The scope of {name}") if site else None
+
+
+def site_id(store: Store, name: str) -> int:
+    if found := store.find(Collection.site(name)):
+        return found
+    known = [collection.name for collection in store.collections() if collection.kind == "site"]
+    advice = f"The sites are {', '.join(known[:20])}" if known else "Crawl one first"
+    raise UsageError(f"There is no site named {redact(name)!r}. {advice}.")
+
+
+def decisions(
+    name: str, *, failed: bool = False, settings: Settings | None = None
+) -> list[Decision]:
+    """What became of each URL that a site's crawls met; or only of those that `failed`."""
+    with Store(settings) as store:
+        site = site_id(store, name)
+        with store.db.reading():
+            entries = list(crawls.load(store.db.connection, Entry, site))
+            profiles = crawls.load(store.db.connection, Profile, site)
+            keepers = {page.url: page.similar_to for page in profiles if page.duplicate}
+    return [
+        _decision(entry, keepers.get(entry.url))
+        for entry in entries
+        if not failed or entry.state in ("failed", "missing")
+    ]
+
+
+def _decision(entry: Entry, keeper: str | None) -> Decision:
+    return Decision(
+        url=entry.url,
+        status="duplicate" if keeper and entry.state == "stored" else entry.state,
+        rule=entry.rule,
+        reason=entry.reason,
+        at=datetime.fromtimestamp(entry.checked_at or entry.found_at, UTC),
+        canonical=keeper or entry.leads_to or entry.url,
+        http_status=entry.http_status,
+        content_hash=entry.content_hash,
+        access=entry.access,
+        licence=entry.licence,
+    )

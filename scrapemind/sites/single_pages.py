@@ -1,0 +1,119 @@
+"""Refreshes the pages that were asked about one by one, each in its own collection."""
+
+import time
+from datetime import datetime
+from typing import NamedTuple
+
+from scrapemind import urls
+from scrapemind.page import Page
+from scrapemind.progress import Step
+from scrapemind.reading.reader import Reader
+from scrapemind.settings import Settings
+from scrapemind.sites import schedule
+from scrapemind.sites.pacing import Pace
+from scrapemind.sites.page_types import page_type
+from scrapemind.sites.running import Context, embed_collection
+from scrapemind.sites.scope import DELAY
+from scrapemind.sites.summary import CrawlSummary
+from scrapemind.sites.visit import is_worse
+from scrapemind.store import Collection, Copy, Store, crawls
+
+NAME = "single pages"
+
+
+class _Stored(NamedTuple):
+    due_at: float
+    collection: Collection
+    copy: Copy
+
+
+def by_due_time(store: Store, collections: list[Collection]) -> list[_Stored]:
+    found = [(collection, store.copy(collection)) for collection in collections]
+    stored = [_Stored(_due_at(store, c, copy), c, copy) for c, copy in found if copy]
+    return sorted(stored, key=lambda page: page.due_at)
+
+
+def _due_at(store: Store, collection: Collection, copy: Copy) -> float:
+    target, read_at = schedule.target(page_type(copy.url), {}), copy.fetched_at.timestamp()
+    if copy.failed_at:  # The longer it has been failing, the longer it is left.
+        failed_at = copy.failed_at.timestamp()
+        return failed_at + min(target, max(schedule.FIRST_RETRY, (failed_at - read_at) / 8))
+    first, versions = crawls.versions_seen(store.db.connection, store.find(collection) or 0)
+    watched = read_at - datetime.fromisoformat(first).timestamp()
+    return read_at + schedule.interval(target, watched=watched, changes=versions - 1)
+
+
+def refresh_pages(
+    context: Context, collections: list[Collection], *, everything: bool
+) -> CrawlSummary:
+    """A person typed each of these URLs, so robots.txt does not govern them. Our manners do."""
+    started, store = time.time(), context.store
+    summary = CrawlSummary(site=collections[0].name if len(collections) == 1 else NAME)
+    stored = by_due_time(store, collections)
+    due = [page for page in stored if everything or page.due_at <= started]
+    paces: dict[str, Pace] = {}
+    for done, (_, collection, copy) in enumerate(due):
+        context.progress(Step("crawl", copy.url, done, len(due)))
+        pace = paces.setdefault(urls.host(copy.url), Pace(DELAY))
+        if pace.halted:
+            continue
+        if context.stop.wait(max(0, pace.ready_at - time.monotonic())):
+            break
+        personal = copy.access == "credentials"
+        if personal and (warning := lacking_credentials(copy.url, context.settings)):
+            summary.warnings.append(warning)
+        elif known := store.page(collection):
+            settings = (context if personal else context.without_credentials()).settings
+            _take(context, summary, known, _read(settings, known, pace))
+    for host, pace in paces.items():
+        if pace.halted:
+            summary.stopped = "errors"
+            summary.warnings.append(f"{host} was left alone because {pace.halted}.")
+    if context.stop.is_set():
+        summary.stopped = "interrupted"
+    summary.allowed, summary.pages = len(stored), len(stored) - summary.removed
+    summary.ok, summary.seconds = not summary.stopped, round(time.time() - started, 2)
+    return summary
+
+
+def lacking_credentials(name: str, settings: Settings) -> str:
+    """Credentials are never stored, and what a stranger sees must not replace the copy."""
+    if not (settings.headers or settings.cookies):
+        return f"{name} was read with credentials, so it was left. Give them again to refresh it."
+    return ""
+
+
+def _read(settings: Settings, known: Page, pace: Pace) -> Page:
+    started = time.monotonic()
+    with Reader(settings, [known.url]) as reader:
+        page = reader.read(known.url, known=known)
+    busy = page.problem in ("timeout", "network") or page.http_status in (429, 502, 503, 504)
+    now = time.monotonic()
+    pace.answered(now, now - started, strained=busy, retry_after=page.retry_after)
+    pace.count(error=page.status == "unreadable")
+    return page
+
+
+def _take(context: Context, summary: CrawlSummary, known: Page, page: Page) -> None:
+    store, collection = context.store, Collection.page(known.url)
+    summary.rendered += page.rendered
+    summary.render_seconds += page.render_seconds
+    summary.render_aborts += page.render_aborted
+    if page.http_status in (404, 410):
+        summary.removed += store.retire(collection, known.url, page.reason or "")
+    elif page.status == "unreadable" or is_worse(page, known.content_hash, _words(known)):
+        store.note_failure(collection, page)
+        summary.failed += 1
+        summary.warnings.append(f"{known.url} keeps its last good copy. {page.reason}")
+    else:
+        with store.db.writing():  # It may have been forgotten meanwhile.
+            change = store.put(collection, page) if store.find(collection) else "forgotten"
+        summary.unchanged += change == "unchanged"
+        if change in ("new", "changed"):
+            summary.fetched += 1
+            # It takes over only with its vectors, so they are made even if a site's are left.
+            summary.embedded += embed_collection(context, collection)
+
+
+def _words(page: Page) -> int:
+    return sum(len(block.text.split()) for block in page.blocks if block.main)
