@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import scrapemind
-from scrapemind.cli.options import source_of
 from scrapemind.cli.session import Session
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.answer import answer_view, answer_with_chunks
@@ -45,7 +45,7 @@ class Asker:
     def batch(self, file: str) -> int:
         from scrapemind.evaluation.rows import BadRow, read_rows
 
-        for row in read_rows(source_of(file)):
+        for row in read_rows(sys.stdin.buffer.read() if file == "-" else Path(file)):
             self._announce(row.question or f"Line {row.line}")
             if isinstance(row, BadRow):
                 self.session.question = row.question

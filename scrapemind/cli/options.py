@@ -1,8 +1,6 @@
 """Options that several commands share. Most set the setting of the same name."""
 
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -66,7 +64,7 @@ reading = together(
     setting(
         "--render",
         type=click.Choice(["auto", "always", "never"], case_sensitive=False),
-        help="When to run a page's JavaScript in a browser.  [default: auto]",
+        help="When to run a page's JavaScript in a browser. By default, when it needs it.",
     ),
     setting("--selector", metavar="CSS", help="Take what this matches as the main content."),
     setting("--ocr", is_flag=True, help="Read scanned PDFs, and large images without alt text."),
@@ -94,7 +92,7 @@ model = setting(
     shell_complete=lambda _, __, start: [
         name for name in ("auto", "gemini", "local", "local-small") if name.startswith(start)
     ],
-    help="What answers: auto, gemini, local, local-small or PROVIDER:NAME.  [default: auto]",
+    help="What answers: auto (the default), gemini, local, local-small or PROVIDER:NAME.",
 )
 
 
@@ -115,7 +113,3 @@ def stored_names(ctx: click.Context, parameter: click.Parameter, start: str) -> 
         return [entry.name for entry in stored() if entry.name.startswith(start)]
     except ScrapeMindError:
         return []
-
-
-def source_of(file: str) -> Path | bytes:
-    return sys.stdin.buffer.read() if file == "-" else Path(file)

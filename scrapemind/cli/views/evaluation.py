@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.sheet import Piece, Sheet
-from scrapemind.cli.views.words import counted
+from scrapemind.cli.views.words import counted, dotted
 
 if TYPE_CHECKING:
     from scrapemind.evaluation import Evaluation, Score
@@ -14,19 +14,21 @@ def evaluation_view(sheet: Sheet, result: "Evaluation", threshold: float) -> Non
     for miss in result.misses:
         sheet.gap()
         sheet.add((f"Line {miss.line} · {miss.measure}  ", "dim"), one_line(miss.question))
-        sheet.table([[("expected", "dim"), miss.expected], [("got", "dim"), miss.got]])
-    sheet.heading(counted(result.questions, "question"))
+        sides = {"expected": miss.expected, "got": miss.got}
+        sheet.table([(name, "dim"), text] for name, text in sides.items() if text)
+    sheet.heading(dotted(counted(result.questions, "question"), *result.models))
     sheet.table((_row(*score, threshold) for score in result.scores.items()), right=(1, 2))
-    if threshold:
-        sheet.gap()
-        if result.meets(threshold):
-            sheet.add((f"✓ Every score is at least {threshold:.0%}", "bold green"))
-        else:
-            sheet.add((f"✗ Below the threshold of {threshold:.0%}", "bold red"))
+    sheet.gap()
+    if errors := sum(miss.measure == "error" for miss in result.misses):
+        sheet.add((f"✗ {counted(errors, 'row')} could not be asked", "bold red"))
+    elif not result.meets(threshold):
+        sheet.add((f"✗ Below the threshold of {threshold:.0%}", "bold red"))
+    elif threshold:
+        sheet.add((f"✓ Every score is at least {threshold:.0%}", "bold green"))
 
 
 def _row(name: str, score: "Score", threshold: float) -> list[Piece]:
-    if not score.total:
+    if score.rate is None:
         return [name, "-", ("none to score", "dim")]
     rate = (f"{score.rate:.0%}", "bold" if score.rate >= threshold else "bold red")
     return [name, rate, (f"{score.passed:,} of {score.total:,}", "dim")]

@@ -1,0 +1,137 @@
+"""Write docs/command-line.md and docs/settings.md from the code. A test fails if they are stale."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
+from pydantic.fields import FieldInfo
+
+from scrapemind.cli.group import scrapemind
+from scrapemind.settings import Settings
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+NOTICE = (
+    "<!-- Written by scripts/write_reference.py. Change the code or that script, and run it. -->"
+)
+
+CONVENTIONS = """\
+`scrapemind URL QUESTION` is short for `scrapemind ask URL QUESTION`. `python -m scrapemind` and,
+in a checkout, `python cli.py` are the same program. Options override [settings](settings.md).
+
+## Exit codes
+
+| Code | Meaning |
+| --- | --- |
+| 0 | Done; for `ask`, answered. `--batch` and the prompt exit with 0 whatever the outcomes |
+| 1 | `ask`: not found. `eval` and `report`: below the threshold or the target |
+| 2 | A wrong call: a bad option, URL, setting or input file |
+| 3 | `ask`: undecided. `read`: a page was read only in part |
+| 4 | The page was unreadable |
+| 5 | Any other failure |
+| 130 | Ctrl-C |
+| 141 | The program reading the output closed the pipe |
+
+## Output
+
+Results go to standard output; progress, notes and errors to standard error. A terminal gets
+wrapped lines, colour (unless `NO_COLOR` is set) and links that open at the passage. A pipe gets
+plain UTF-8 with whole URLs. Control characters and those that reorder a line are dropped from
+page text, or escaped in JSON.
+
+With `--json`, standard output holds one JSON object a line and nothing else. `ask --batch` and
+`read` print one line for each input, in order, as soon as it is ready.
+
+| Command | A line for each | Its main keys |
+| --- | --- | --- |
+| `ask` | question | `status`, `answer`, `message`, `quotes`, `related`, `chunks`, `sources` |
+| `search` | question | `chunks` |
+| `read` | URL | `url`, `final_url`, `status`, `reason`, `title`, `markdown`, `links` |
+| `crawl`, `refresh` | site | `site`, `ok`, `fetched`, `unchanged`, `failed`, `warnings` |
+
+A failure, a wrong call included, is a line with `"status": "error"` and a `message`. From `ask` it
+also has every other key of an answer, empty.
+
+`--verbose` logs JSON lines with `time`, `level`, `logger` and `message`. Keys, header values,
+cookies and URL passwords are masked, and other libraries are heard only when they warn.
+
+## Commands"""
+
+SETTINGS = """\
+A setting comes from a [command-line option](command-line.md) or an argument of `Settings(...)`,
+else from its environment variable, else from its default. The argument is the variable's name in
+lower case, without `SCRAPEMIND_`. An empty variable counts as unset.
+
+A `.env` file in the current folder can give the Gemini key and nothing else, so that a folder you
+happen to be in cannot redirect your pages or your key.
+
+In the environment, write a flag as `1` or `0`, hosts as `a.example,b.example`, and headers as JSON:
+`{"Authorization": "Bearer TOKEN"}`."""
+
+# These defaults differ from machine to machine.
+DESCRIBED = {"home": "the user's data folder", "model_cache": "the user's cache folder"}
+
+
+def pages() -> dict[Path, str]:
+    parts = {
+        "command-line.md": ["# The command line", NOTICE, CONVENTIONS, *_commands()],
+        "settings.md": ["# Settings", NOTICE, SETTINGS, _settings()],
+    }
+    return {DOCS / name: "\n\n".join(texts) + "\n" for name, texts in parts.items()}
+
+
+def _commands() -> Iterator[str]:
+    """Options that many commands share are listed once, at the end."""
+    root = click.Context(scrapemind, info_name="scrapemind")
+    contexts = [click.Context(c, root, name) for name, c in scrapemind.commands.items()]
+    options = {context: _options(context) for context in contexts}
+    users: dict[tuple[str, str], list[str]] = {}
+    for context, rows in options.items():
+        for row in rows:
+            users.setdefault(row, []).append(f"`{context.info_name}`")
+    shared = {row: names for row, names in users.items() if len(names) > 3}
+    for context, rows in options.items():
+        usage = " ".join([context.command_path, *context.command.collect_usage_pieces(context)])
+        yield f"### {context.info_name}\n\n```text\n{usage}\n```"
+        yield inspect.cleandoc(context.command.help or "").replace("\b\n", "")
+        if own := [row for row in rows if row not in shared]:
+            yield _table(("Option", "Meaning"), own)
+    yield "## Shared options"
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for row, names in shared.items():
+        groups.setdefault(", ".join(names), []).append(row)
+    for commands, rows in groups.items():
+        yield f"For {commands}:\n\n{_table(('Option', 'Meaning'), rows)}"
+
+
+def _options(context: click.Context) -> list[tuple[str, str]]:
+    return [
+        (f"`{described[0]}`", option.help or "")
+        for option in context.command.params
+        if isinstance(option, click.Option) and (described := option.get_help_record(context))
+    ]
+
+
+def _settings() -> str:
+    rows = (
+        (f"`SCRAPEMIND_{name.upper()}`", _default(name, field), field.description or "")
+        for name, field in Settings.model_fields.items()
+    )
+    return _table(("Variable", "Default", "Meaning"), rows)
+
+
+def _default(name: str, field: FieldInfo) -> str:
+    if field.default_factory or field.default in (None, frozenset()):
+        return DESCRIBED.get(name, "none")
+    return f"`{int(field.default) if isinstance(field.default, bool) else field.default}`"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([" ".join(cell.split()).replace("|", r"\|") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
