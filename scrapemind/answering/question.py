@@ -38,6 +38,11 @@ _COMPARES = re.compile(
     |young|new)est\b|\b(?:most|least)\ (?:expensive|costly)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ASKS = re.compile(
+    r"\b(?:wh(?:at|ich|o|om|ose|en|ere|y)|how|i|is|are|was|were|do|does|did|can|any)\b"
+    r"|^(?:name|give|tell|show|list|explain|describe)\b",
+    re.IGNORECASE,
+)
 _YES_OR_NO = re.compile(
     r"(?:^|, )(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|must|may|am)\b",
     re.IGNORECASE,
@@ -86,3 +91,12 @@ def compares(question: str) -> bool:
 
 def is_yes_or_no(question: str) -> bool:
     return bool(_YES_OR_NO.search(question))
+
+
+def as_sentence(question: str) -> str:
+    """In the form that the reader was trained on: `max size` becomes `What is the max size?`."""
+    text = re.sub(r"\bi\b(?!\.e)", "I", question.rstrip("?.! "))
+    text = re.sub(r"\b(what|where|when|who|how)'?s\b", r"\1 is", text, flags=re.IGNORECASE)
+    if not (_ASKS.search(text) or is_yes_or_no(text)):
+        text = f"What is the {text.removeprefix('the ')}"
+    return f"{text[:1].upper()}{text[1:]}?"

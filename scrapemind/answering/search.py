@@ -13,7 +13,9 @@ CHUNKS = 4
 CANDIDATES = 30
 """Passages taken from each of the two rankings."""
 
-_RERANKED = 14
+_RERANKED = 10
+_CONVINCING = 2
+_COSINE_WEIGHT = 4
 _FUSION_DAMPING = 10
 _FUSION_WEIGHT = 12
 _ASIDE_PENALTY = 0.5
@@ -75,14 +77,21 @@ def _rank(
         if language and ranked.chunk.language not in (language, ""):
             ranked.fused *= 0.8
     passages.sort(key=lambda ranked: -ranked.fused)
-    english = [ranked for ranked in passages if ranked.chunk.language in ("en", "")][:_RERANKED]
     if reranker:
-        scores = reranker.score(question, [ranked.passage.text for ranked in english])
-        for ranked, relevance in zip(english, scores, strict=True):
-            ranked.relevance = relevance
+        _rerank(question, [p for p in passages if p.chunk.language in ("en", "")], reranker)
     for ranked in passages:
         ranked.score = _score(ranked, language, unranked=bool(reranker))
     return sorted(passages, key=lambda ranked: -ranked.score)
+
+
+def _rerank(question: str, passages: list[Ranked], reranker: Reranker) -> None:
+    """Go on to a second round only if the first finds nothing convincing."""
+    for some in (passages[:_RERANKED], passages[_RERANKED : 2 * _RERANKED]):
+        scores = reranker.score(question, [ranked.passage.text for ranked in some])
+        for ranked, relevance in zip(some, scores, strict=True):
+            ranked.relevance = relevance
+        if max(scores, default=0) > _CONVINCING:
+            return
 
 
 def _score(ranked: Ranked, language: str, *, unranked: bool) -> float:
@@ -92,7 +101,7 @@ def _score(ranked: Ranked, language: str, *, unranked: bool) -> float:
         score = ranked.relevance
     else:
         score = -12 if english and unranked else 16 * ranked.cosine - 10
-    score += _FUSION_WEIGHT * ranked.fused
+    score += _FUSION_WEIGHT * ranked.fused + _COSINE_WEIGHT * (ranked.cosine - 0.5)
     if not ranked.chunk.part_at(ranked.passage.start).main:
         score -= _ASIDE_PENALTY
     if language and ranked.chunk.language not in (language, ""):
@@ -112,6 +121,8 @@ def _fuse(by_keywords: list[Hit], by_vector: list[Hit]) -> list[Ranked]:
             ranked.fused += 1 / (_FUSION_DAMPING + rank)
             if hits is by_vector:
                 ranked.cosine = hit.score
+    for ranked in passages.values():  # One that only keywords found is at most this near.
+        ranked.cosine = ranked.cosine or min((hit.score for hit in by_vector), default=0)
     return list(passages.values())
 
 

@@ -19,8 +19,47 @@ STOP_WORDS = frozenset(
     who whom whos whose why will with would you your""".split()  # noqa: SIM905
 )
 
+_IMPLIED = [
+    (word, re.compile(sign))  # Each starts with a literal, which a search can skip to.
+    for word, sign in (
+        ("price", r"[$€£¥₹](?: ?\d|(?<=\d.)|(?<=\d .))"),
+        ("email", r"@[\w-]+\.[a-z]{2}"),
+        ("phone", r"\+\d[\d ().-]{8}"),
+        ("phone", r"-\d{4}\b(?<=\d{3}[-) ]\d{3}-\d{4})"),
+        ("author", r"y:? [A-Z](?:(?<=\bBy .)|(?<=\bBy: .)|(?<=\nby .)|(?<=(?:tten|sted) by .))"),
+    )
+]
+"""Words that a text says without spelling them out."""
+_SYNONYMS = [
+    (re.compile(rf"\b(?:{asked})\b"), also.split())
+    for asked, also in {
+        "how much|costs?|prices?|pricing|fees?|charges?|cheap(?:est)?|expensive": "price cost fee",
+        "phone|telephone|call": "phone tel call",
+        "e-?mail": "email",
+        "author|who (?:wrote|posted|started)|written by": "author",
+        "max|maximum|largest|biggest": "max maximum limit",
+        "min|minimum|smallest": "min minimum least",
+        "ship(?:s|ping)?|deliver(?:s|y)?|postage": "shipping delivery",
+        "refunds?|money back|send (?:it|them) back": "refund return",
+        "warranty|guarantee": "warranty guarantee",
+        "hours|opening times": "hours open",
+        "address|located|headquartered": "address located",
+        "heavy|weighs?|weight": "weight weigh",
+        "how big|size|dimensions": "size dimensions",
+        "founded|established": "founded established",
+        "made (?:of|from)|materials?": "material made",
+        "published|posted|updated": "published posted updated",
+    }.items()
+]
+"""What people ask with, and the words that pages use for it."""
+
 
 def searchable(text: str) -> str:
+    """The text to index."""
+    return " ".join([_spaced(text), *(word for word, sign in _IMPLIED if sign.search(text))])
+
+
+def _spaced(text: str) -> str:
     """Make `1,200` one word, and pair up the characters of scripts written without spaces."""
     text = _THOUSANDS.sub("", text)
     return text if text.isascii() else _UNSPACED.sub(_pairs, text)
@@ -28,16 +67,17 @@ def searchable(text: str) -> str:
 
 def keywords(question: str) -> list[str]:
     """The words that carry a question's meaning, lower-cased and once each."""
-    words = _WORD.findall(_CONTRACTION.sub("", searchable(question).lower()))
+    words = _WORD.findall(_CONTRACTION.sub("", _spaced(question).lower()))
     return list(dict.fromkeys([word for word in words if word not in STOP_WORDS] or words))
 
 
 def terms(question: str) -> list[str]:
-    """Quoted FTS5 phrases: the keywords, and tokens such as `7.0.20` as a whole besides."""
-    compounds = [
-        " ".join(_WORD.findall(c)) for c in _COMPOUND.findall(searchable(question).lower())
-    ]
-    return [f'"{term}"' for term in dict.fromkeys(keywords(question) + compounds)][:MAX_TERMS]
+    """Quoted FTS5 phrases: the keywords, tokens such as `7.0.20` as a whole, and synonyms."""
+    text = _spaced(question).lower()
+    compounds = [" ".join(_WORD.findall(token)) for token in _COMPOUND.findall(text)]
+    synonyms = [word for asked, words in _SYNONYMS if asked.search(text) for word in words]
+    found = dict.fromkeys(keywords(question) + compounds + synonyms)
+    return [f'"{term}"' for term in found][:MAX_TERMS]
 
 
 def _pairs(run: re.Match[str]) -> str:

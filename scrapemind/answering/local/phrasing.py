@@ -32,6 +32,10 @@ class Wording:
     lead: Statement | None = None
     """The line that introduces a list, if the text starts with it."""
 
+    def covers(self, statement: Statement) -> bool:
+        quoted = self.quoted
+        return statement.chunk is quoted.chunk and quoted.start <= statement.start < quoted.end
+
 
 def word(
     best: Statement, question: str, key: str, likely: Mapping[tuple[str, int], float]

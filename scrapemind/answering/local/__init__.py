@@ -1,0 +1,95 @@
+"""Answering with no key: pick the page's own sentence or row, and say how sure that is.
+
+The reranker shortlists statements, and the reader answers from the best of them. Its answer only
+points: a fitted chooser picks the statement, the reader judges that alone, and two fitted models
+turn all that was seen into the outcome.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+from scrapemind.answering.check.tokens import meaning
+from scrapemind.answering.draft import Citation, Draft, Verdict
+from scrapemind.answering.local.calibration import calibration
+from scrapemind.answering.local.doubts import is_history, needs_comparing
+from scrapemind.answering.local.proposals import propose, study
+from scrapemind.answering.local.shortlist import Candidate, shortlist
+from scrapemind.answering.question import compares, needs_whole_page
+from scrapemind.answering.search import Found
+from scrapemind.answering.statements import Statement
+from scrapemind.models.encoders import Reranker
+from scrapemind.models.reader import Reader
+from scrapemind.progress import Progress, Step
+from scrapemind.settings import Settings
+from scrapemind.store.outline import LABELS
+
+_NEARBY = 6
+_ENGLISH_ONLY = (
+    "The local model reads only English, so it cannot confirm an answer. The closest passages "
+    "are shown; a chat model such as Gemini reads other languages."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class LocalModel:
+    name: str
+    settings: Settings
+    progress: Progress
+
+    def draft(self, question: str, found: Found, language: str) -> Draft:
+        candidates = self.candidates(question, found, language)
+        nearby = _nearby(candidates, found)
+        if not _in_english(found, language):
+            return Draft("unsure", _ENGLISH_ONLY, nearby)
+        if needs_whole_page(question):
+            return Draft("needs_whole_page", citations=nearby)
+        candidates = [one for one in candidates if not is_history(one.statement, question)]
+        if not candidates:
+            return Draft("absent", citations=nearby)
+
+        reader, fitted = Reader(self.name, self.settings, self.progress), calibration(self.name)
+        self.progress(Step("answer", "Reading the passages"))
+        studied = study(question, candidates, found.rarity, reader)
+        proposals = propose(studied, fitted.chooser, reader)
+        best = max(proposals, key=lambda proposal: fitted.right.logit(proposal.signals))
+        wording, key = best.wording, studied.inquiry.key
+        cited = [
+            _cite(statement, found) for statement in (wording.quoted, wording.lead) if statement
+        ]
+        sure = fitted.right.chance(best.signals) >= fitted.answer_above
+        if sure and not needs_comparing(wording.text, question):
+            return Draft("answer", wording.text, cited, key)
+        verdict: Verdict = "unsure"
+        if compares(question):
+            verdict = "needs_whole_page"
+        elif fitted.present.chance(best.signals) < fitted.refuse_below:
+            return Draft("absent", citations=nearby)
+        return Draft(verdict, citations=cited[:1] + nearby, key=key)
+
+    def nearby(self, question: str, found: Found, language: str) -> list[Citation]:
+        """The statements closest to a question. The reader is not needed for this."""
+        return _nearby(self.candidates(question, found, language), found)
+
+    def candidates(self, question: str, found: Found, language: str) -> list[Candidate]:
+        if _in_english(found, language):
+            return shortlist(found, partial(Reranker(self.settings, self.progress).score, question))
+        topic = meaning(question)
+        return shortlist(found, lambda texts: [len(topic & meaning(text)) / 2 for text in texts])
+
+
+def _in_english(found: Found, language: str) -> bool:
+    return language == "en" and found.passages[0].chunk.language in ("en", "")
+
+
+def _nearby(candidates: list[Candidate], found: Found) -> list[Citation]:
+    """A heading or a question says nothing by itself, so those come last."""
+    ranked = sorted(
+        (candidate.statement for candidate in candidates),
+        key=lambda statement: statement.part.kind in LABELS or statement.text.endswith("?"),
+    )
+    return [_cite(statement, found) for statement in ranked[:_NEARBY]]
+
+
+def _cite(statement: Statement, found: Found) -> Citation:
+    index = [chunk.id for chunk in found.chunks].index(statement.chunk.id)
+    return Citation(index, statement.text, statement.start)

@@ -1,0 +1,36 @@
+"""Statements that read like an answer and are not one. Rules, since a small model misses these."""
+
+import re
+
+from scrapemind.answering.question import compares
+from scrapemind.answering.statements import Statement
+
+_YEAR = r"(?:1[5-9]|20)\d\d"
+_ASKS_FOR_NOW = re.compile(
+    r"\bhow (?:many|much)\b.*\b(?:does|do|is|are|has|have)\b|\b(?:now|today|currently|current)\b",
+    re.IGNORECASE,
+)
+_ASKS_FOR_THEN = re.compile(
+    rf"\b(?:{_YEAR}|did|was|were|had|when|been|\w{{3,}}ed)\b", re.IGNORECASE
+)
+_DATED = re.compile(rf"\b(?:in|by|during|until) (?:\w+ ){{0,3}}{_YEAR}\b", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:had|was|were|grew|rose|fell|sold|became|stood|took|ran|\w{3,}ed)\b")
+_PRESENT = re.compile(r"\b(?:is|are|has|have|now|today|currently|since|still)\b", re.IGNORECASE)
+_SUPERLATIVE = re.compile(
+    r"\b(?:\w{3,}est|most|least|max|min|maximum|minimum|up to|first|last|limit|capacity"
+    r"|start(?:s|ing)? (?:at|from))\b",
+    re.IGNORECASE,
+)
+
+
+def is_history(statement: Statement, question: str) -> bool:
+    """ "It had 500 stores in 2008" does not say how many it has."""
+    if not _ASKS_FOR_NOW.search(question) or _ASKS_FOR_THEN.search(question):
+        return False
+    text = statement.body
+    return bool(_DATED.search(text) and _PAST.search(text) and not _PRESENT.search(text))
+
+
+def needs_comparing(answer: str, question: str) -> bool:
+    """One price does not say which is the cheapest, unless the page calls it so."""
+    return compares(question) and not _SUPERLATIVE.search(answer)

@@ -1,0 +1,61 @@
+"""Read the shortlist, and word the few answers that are worth weighing."""
+
+from dataclasses import dataclass
+
+from scrapemind.answering.local import signals
+from scrapemind.answering.local.calibration import Linear
+from scrapemind.answering.local.phrasing import Wording, word
+from scrapemind.answering.local.shortlist import Candidate, digest, plain
+from scrapemind.answering.local.signals import Inquiry, Signals
+from scrapemind.answering.question import as_sentence
+from scrapemind.models.reader import Reader
+
+_RIVAL_CHANCE = 0.12
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """A shortlist after the reader has seen it, with the signals of each candidate."""
+
+    inquiry: Inquiry
+    candidates: list[Candidate]
+    signals: list[Signals]
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    wording: Wording
+    signals: Signals
+
+
+def study(
+    question: str, candidates: list[Candidate], rarity: dict[str, float], reader: Reader
+) -> Study:
+    text, read = digest(candidates, reader.length)
+    inquiry = Inquiry(question, rarity, reader.read(as_sentence(question), text))
+    described = [signals.of_candidate(one, inquiry, read=one in read) for one in candidates]
+    return Study(inquiry, candidates, described)
+
+
+def propose(studied: Study, chooser: Linear, reader: Reader) -> list[Proposal]:
+    """The likeliest answer, and a rival if there is one, each judged by the reader on its own."""
+    inquiry, candidates = studied.inquiry, studied.candidates
+    shares = chooser.shares(studied.signals)
+    left = {one.statement.place: share for one, share in zip(candidates, shares, strict=True)}
+    worded: list[tuple[Wording, Candidate, float]] = []
+    while len(worded) < 2 and left and (not worded or max(left.values()) >= _RIVAL_CHANCE):
+        best = max(candidates, key=lambda one: left.get(one.statement.place, -1))
+        wording = word(best.statement, inquiry.question, inquiry.key, left)
+        covered = [
+            one.statement for one in candidates if one is best or wording.covers(one.statement)
+        ]
+        worded.append((wording, best, sum(left.pop(statement.place, 0) for statement in covered)))
+    texts = [plain(wording.text) for wording, _, _ in worded]
+    verdicts = reader.judge(as_sentence(inquiry.question), texts)
+    return [
+        Proposal(
+            wording,
+            signals.of_answer(wording.text, best, inquiry, chance=chance, verdict=verdict),
+        )
+        for (wording, best, chance), verdict in zip(worded, verdicts, strict=True)
+    ]

@@ -1,0 +1,198 @@
+"""Fit the local models' calibration on our own questions, and print its cross-validated figures.
+
+    python training/calibrate.py TUNE.jsonl.xz local|local-small [--cache FILE] [--misses]
+
+`questions.jsonl` holds model-written, model-labelled questions on pages of WCXB v1.0 (Murrough
+Foley, CC-BY-4.0). The pages are not shipped: TUNE has them as JSON lines of `id` and `html`.
+Folds never share a page. `--cache` keeps the reader's outputs, so that a refit takes seconds.
+"""
+
+import argparse
+import json
+import lzma
+import re
+import shelve
+import tempfile
+from collections.abc import Iterable, Iterator, MutableMapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from linear import fit_chance, fit_choice
+
+from scrapemind.answering.local import LocalModel
+from scrapemind.answering.local.calibration import FILE, Calibration, Linear
+from scrapemind.answering.local.doubts import is_history
+from scrapemind.answering.local.proposals import Proposal, Study, propose, study
+from scrapemind.answering.local.shortlist import Candidate
+from scrapemind.answering.retrieval import Retriever
+from scrapemind.answering.search import Found
+from scrapemind.answering.target import shelve as put_on_shelf
+from scrapemind.models.reader import Reader
+from scrapemind.progress import silent
+from scrapemind.settings import Settings
+from scrapemind.store import Meter, Store
+
+FOLDS = 5
+PRECISION = 0.93
+"""The share of answers that must be right, with a margin for pages unlike ours."""
+DENIED = 0.045
+"""The share of answerable questions that may get `not_found`."""
+
+
+@dataclass
+class Example:
+    row: dict[str, Any]
+    fold: int
+    studied: Study
+    proposals: list[Proposal]
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.row["answers"])
+
+    def holds_key(self, text: str) -> bool:
+        return any(_words(key) in _words(text) for key in self.row["answers"])
+
+    def best(self, right: Linear) -> Proposal:
+        return max(self.proposals, key=lambda proposal: right.logit(proposal.signals))
+
+
+def _words(text: str) -> str:
+    return " ".join(["", *re.findall(r"[^\W_]+", text.lower()), ""])
+
+
+class CachedReader(Reader):
+    def __init__(self, name: str, cache: MutableMapping[str, Any]) -> None:
+        super().__init__(name, Settings(), silent)
+        self._name, self._cache = name, cache
+
+    def read(self, question: str, text: str) -> Any:
+        key = repr((self._name, "read", question, text))
+        if key not in self._cache:
+            self._cache[key] = super().read(question, text)
+        return self._cache[key]
+
+    def judge(self, question: str, sentences: Any) -> list[float]:
+        keys = [repr((self._name, "judge", question, text)) for text in sentences]
+        for key, text in zip(keys, sentences, strict=True):
+            if key not in self._cache:
+                [self._cache[key]] = super().judge(question, [text])
+        return [self._cache[key] for key in keys]
+
+
+def shortlists(tune: Path) -> Iterator[tuple[dict[str, Any], int, Found, list[Candidate]]]:
+    """Put each question to its page as `ask` does, up to where the reader comes in."""
+    lines = Path(__file__).with_name("questions.jsonl").read_text("utf-8").splitlines()
+    rows = [json.loads(line) for line in lines]
+    ids = sorted({row["page"] for row in rows})
+    with lzma.open(tune, "rt", encoding="utf-8") as pages:
+        html = {page["id"]: page["html"] for page in map(json.loads, pages) if page["id"] in ids}
+    with tempfile.TemporaryDirectory() as home, Store(Settings(home=home, render="never")) as store:
+        retriever = Retriever(store, Meter(store.settings), None, silent)
+        local = LocalModel("local", store.settings, silent)
+        for n, page in enumerate(ids):
+            path = Path(home, f"{page}.html")
+            path.write_text(html[page], "utf-8-sig", "replace")
+            shelf = put_on_shelf(str(path), store, None, silent)
+            for row in (row for row in rows if row["page"] == page and shelf.collections):
+                question = row["question"]
+                found = retriever.retrieve(question, shelf).found
+                listed = local.candidates(question, found, "en")
+                yield row, n % FOLDS, found, listed
+
+
+def examples(searched: Iterable[Any], reader: Reader) -> Iterator[Example]:
+    for row, fold, found, listed in searched:
+        question = row["question"]
+        if listed := [one for one in listed if not is_history(one.statement, question)]:
+            yield Example(row, fold, study(question, listed, found.rarity, reader), [])
+
+
+def fit_chooser(some: list[Example]) -> Linear:
+    choices = [
+        (e.studied.signals, [e.holds_key(one.statement.body) for one in e.studied.candidates])
+        for e in some
+    ]
+    return fit_choice([choice for choice in choices if any(choice[1])])
+
+
+def fit_outcomes(some: list[Example]) -> tuple[Linear, Linear]:
+    right = fit_chance(
+        [(p.signals, e.holds_key(p.wording.text)) for e in some for p in e.proposals]
+    )
+    return right, fit_chance([(e.best(right).signals, e.answerable) for e in some])
+
+
+def calibrate(all_: list[Example], reader: Reader, misses: bool) -> Calibration:
+    """The thresholds are set on chances from models that have not seen the page."""
+    folds = [
+        ([e for e in all_ if e.fold != fold], [e for e in all_ if e.fold == fold])
+        for fold in range(FOLDS)
+    ]
+    for seen, unseen in folds:
+        chooser = fit_chooser(seen)
+        for example in unseen:
+            example.proposals = propose(example.studied, chooser, reader)
+    judged = []
+    for seen, unseen in folds:
+        right, present = fit_outcomes(seen)
+        for example in unseen:
+            best = example.best(right)
+            judged.append((example, best, right.chance(best.signals), present.chance(best.signals)))
+    judged.sort(key=lambda entry: -entry[2])
+
+    kinds = np.array([example.row["kind"] for example, *_ in judged])
+    correct = np.array([example.holds_key(best.wording.text) for example, best, *_ in judged])
+    sure, there = np.array([entry[2:] for entry in judged]).T
+    answerable = kinds == "answerable"
+    precise = np.cumsum(correct) / np.arange(1, len(judged) + 1) >= PRECISION
+    answer_above = float(sure[np.flatnonzero(precise)[-1]])
+    refuse_below = float(np.quantile(there[answerable], DENIED))
+
+    answered = sure >= answer_above
+    refused = ~answered & (there < refuse_below)
+    figures = {
+        "questions": len(judged),
+        "chosen": correct[answerable].mean(),
+        "right": (correct & answered)[answerable].mean(),
+        "precision": correct[answered].mean(),
+        "absent": answered[kinds == "absent"].mean(),
+        "trap": answered[kinds == "trap"].mean(),
+        "denied": refused[answerable].mean(),
+        "refused": refused[~answerable].mean(),
+    }
+    print(json.dumps({name: round(float(value), 3) for name, value in figures.items()}))
+    for n in np.flatnonzero(np.where(answered, ~correct, answerable)) if misses else ():
+        example, best, *chances = judged[n]
+        row, key = example.row, example.studied.inquiry.key
+        print(np.round(chances, 2), row["kind"], correct[n], row["question"], row["answers"])
+        print(f"    [{key}] {best.wording.text}")
+    return Calibration(fit_chooser(all_), *fit_outcomes(all_), answer_above, refuse_below)
+
+
+def save(model: str, fitted: Calibration) -> None:
+    models = json.loads(FILE.read_bytes()) if FILE.exists() else {}
+    FILE.write_text(json.dumps(models | {model: msgspec.to_builtins(fitted)}, indent=1) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tune", type=Path)
+    parser.add_argument("model", choices=["local", "local-small"])
+    parser.add_argument("--cache")
+    parser.add_argument("--misses", action="store_true")
+    parser.add_argument("--same-search", action="store_true", help="reuse the cached shortlists")
+    options = parser.parse_args()
+    with shelve.open(options.cache) if options.cache else shelve.Shelf({}) as cache:
+        reader = CachedReader(options.model, cache)
+        if not options.same_search:
+            cache["search"] = list(shortlists(options.tune))
+        all_ = list(examples(cache["search"], reader))
+        save(options.model, calibrate(all_, reader, options.misses))
+
+
+if __name__ == "__main__":
+    main()
