@@ -1,12 +1,12 @@
 """Pages on disk. SQLite is the record; Chroma is an index that can be made from it again."""
 
 from scrapemind.store.answers import cache_answer, cached_answer, clear_answers
+from scrapemind.store.chroma_folder import warm_up
 from scrapemind.store.collection import Collection, Narrow
 from scrapemind.store.copies import Copy
 from scrapemind.store.embedding import embed
 from scrapemind.store.forgetting import Forgotten, forget
 from scrapemind.store.histories import Version, history
-from scrapemind.store.index import warm_up
 from scrapemind.store.inventory import Stored, stored
 from scrapemind.store.meter import Meter, estimate_tokens
 from scrapemind.store.prepared import Prepared, prepare

@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
@@ -11,6 +12,12 @@ from typing import Any
 from scrapemind.errors import StoreError
 
 BUSY_SECONDS = 120
+_PRAGMAS = (
+    "synchronous=NORMAL",
+    "secure_delete=ON",
+    "cache_size=-32000",
+    "journal_size_limit=50000000",
+)
 _DAMAGED = "is damaged. Restore it from a backup, or move it away to start afresh"
 _FULL = "cannot grow, because the disk is full. Free some space and run the command again"
 _CLOSED = "cannot be written. Check its permissions, or set SCRAPEMIND_HOME to another folder"
@@ -81,8 +88,16 @@ class Database:
     def scrub(self) -> None:
         """Rewrite the file and empty its log, so that no deleted byte is left in either."""
         self.run("VACUUM")
-        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise StoreError(f"{self.path} {_BY_CODE[sqlite3.SQLITE_BUSY]}.")
+        # Waiting for a reader inside the checkpoint would hold up every writer, so try in turns.
+        self.rows("PRAGMA busy_timeout=100")
+        try:
+            deadline = time.monotonic() + BUSY_SECONDS
+            while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                if time.monotonic() > deadline:
+                    raise StoreError(f"{self.path} {_BY_CODE[sqlite3.SQLITE_BUSY]}.")
+                time.sleep(0.1)
+        finally:
+            self.rows(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000:.0f}")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -97,8 +112,8 @@ class Database:
             self.connection.rollback()
 
     def _set_up(self, steps: Sequence[str]) -> None:
-        for pragma in ("synchronous=NORMAL", "secure_delete=ON", "cache_size=-32000"):
-            self.run(f"PRAGMA {pragma}")
+        for pragma in _PRAGMAS:
+            self.rows(f"PRAGMA {pragma}")
         if self._format(len(steps)) < len(steps):
             self._migrate(steps)
         self.run("PRAGMA foreign_keys=ON")  # Only now: a migration may have to rebuild a table.

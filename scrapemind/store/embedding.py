@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 
 from scrapemind.errors import ModelError
 from scrapemind.progress import Progress, Step, silent
-from scrapemind.store import index, vectors
+from scrapemind.store import vectors
 from scrapemind.store.collection import VERSIONS, Collection, View
 from scrapemind.store.copies import read_chunks
+from scrapemind.store.database import damaged
+from scrapemind.store.index import Indexer
 from scrapemind.store.meter import Meter
 from scrapemind.store.prepared import remote_text, text_hash
 from scrapemind.store.store import Store
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
     from scrapemind.models.embedder import Embedder, Vectors
 
 BATCH_CHUNKS = 25
-_BATCHES_BEFORE_INDEXING = 20
+_INDEXED_AT_ONCE = 15_000
 
 
 def embed(
@@ -46,12 +48,9 @@ def embed(
     meter, stop = meter or Meter(store.settings), stop or Event()
     job = _Job(store, collection, embedder, meter, progress, at_once, stop)
     if collection.kind == "page" and not as_of:
-        waiting = View(view.collection, waiting=True)
-        # A loop, because another process may put a newer version meanwhile.
-        while not job.serve(waiting) and not stop.is_set():
-            job.fill(waiting)
+        job.serve(View(view.collection, waiting=True))
     job.fill(view)
-    if collection.kind == "site" and not as_of and not stop.is_set():
+    if not as_of and (job.chunks_embedded or store.chroma(collection.key).is_behind()):
         job.update_index(view)
     return job.chunks_embedded
 
@@ -67,39 +66,43 @@ class _Job:
     stop: Event
     chunks_embedded: int = 0
 
-    def serve(self, waiting: View) -> bool:
-        """Put the waiting version in service if its vectors are in. True if none is left."""
+    def serve(self, waiting: View) -> None:
+        """Embed the waiting version and put it in service, or any that replaces it meanwhile."""
         db, sql = self.store.db, f"SELECT v.id FROM {VERSIONS} WHERE {waiting.where}"
-        if db.value(sql, waiting.values()):
+        lacked: list[int] = []
+        while db.value(sql, waiting.values()) and not self.stop.is_set():
+            self.fill(waiting)
             with db.writing():
-                if vectors.lacking(db, waiting, self.embedder):
-                    return False
-                for version in db.column(sql, waiting.values()):
-                    self._versions(waiting).serve(version, self.store.settings.keep_versions)
-        return True
+                if not (lacking := vectors.lacking(db, waiting, self.embedder)):
+                    for version in db.column(sql, waiting.values()):
+                        self._versions(waiting).serve(version, self.store.settings.keep_versions)
+                elif lacking == lacked and not self.stop.is_set():
+                    raise damaged(db.path)
+            lacked = lacking
 
     def fill(self, view: View) -> None:
         db = self.store.db
         chunks = vectors.lacking(db, view, self.embedder)
         batches = [chunks[n : n + BATCH_CHUNKS] for n in range(0, len(chunks), BATCH_CHUNKS)]
-        indexed = 0
-        for done, (hashes, matrix) in enumerate(self._made(batches), 1):
+        for hashes, matrix in self._made(batches):
             with db.writing():
                 vectors.keep(db, self.embedder, hashes, matrix)
                 self._versions(view).revise()
-            # A search brings the index up to date, so it must never be left far behind.
-            due = done - indexed >= max(_BATCHES_BEFORE_INDEXING, indexed // 8)
-            if due and self.collection.kind == "site" and not view.as_of:
-                self.update_index(view)
-                indexed = done
         if chunks and not self.stop.is_set():
             self.progress(Step("embed", "Embedded", len(chunks), len(chunks)))
 
     def update_index(self, view: View) -> None:
-        db, key = self.store.db, self.collection.key
-        with index.lock(self.store.settings.home, key), db.reading():
-            if index.is_wanted(db, view):
-                index.with_index(db, key, view, self.embedder, self.progress, lambda _: None)
+        db, folder = self.store.db, self.store.chroma(self.collection.key)
+        indexer = Indexer(db, folder, view, self.embedder, _INDEXED_AT_ONCE)
+        while not self.stop.is_set():
+            with folder.locked(), db.reading():
+                if not db.value("SELECT 1 FROM collections WHERE id = ?", (view.collection,)):
+                    return  # What has just been forgotten must not get its folder back.
+                size, backlog = indexer.use(lambda index: (index.size, index.backlog))
+            if not backlog:
+                return
+            self.progress(Step("embed", "Building the vector index", size - backlog, size))
+            self.stop.wait(0.05)  # A waiting question gets the lock.
 
     def _versions(self, view: View) -> Versions:
         return Versions(self.store.db, view.collection, self.collection.kind == "site")

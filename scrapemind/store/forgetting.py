@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field, replace
 
 from scrapemind.settings import Settings
-from scrapemind.store import crawls, index, keywords
+from scrapemind.store import crawls, keywords
 from scrapemind.store.answers import erase_answers
 from scrapemind.store.collection import Collection
 from scrapemind.store.database import Database, explained, locked
@@ -72,8 +72,8 @@ def finish_erasing(store: Store) -> int:
         keys = set(pending.values())
         answers = erase_answers(store.settings, keys)
         for key in keys:
-            with index.lock(home, key):
-                index.remove(index.folder_of(home, key))
+            with store.chroma(key).locked():
+                store.chroma(key).remove()
             with db.writing():
                 sql = "SELECT id FROM collections WHERE key = ? AND kind = 'site'"
                 if site := db.value(sql, (key,)):

@@ -1,27 +1,15 @@
-"""Chroma, the vector index. It holds no text, and is made from the record whenever it differs.
+"""The vector index in Chroma. It holds no text, and follows the record whenever they differ."""
 
-A client that outlives another process's write gives stale results and can lose vectors, so each
-use takes a lock, opens a client and closes it. Each collection has a folder and a lock of its own:
-no question waits for another page or site, and erasing an index is removing its folder.
-"""
-
-import importlib
-import json
 import logging
-import os
-import shutil
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scrapemind.errors import StoreError
-from scrapemind.progress import Progress, Step
 from scrapemind.store import vectors
+from scrapemind.store.chroma_folder import ChromaFailedError, ChromaFolder
 from scrapemind.store.collection import View
-from scrapemind.store.database import Database, explained, locked
+from scrapemind.store.database import Database
 from scrapemind.store.prepared import RECIPE, text_hash
 
 if TYPE_CHECKING:
@@ -34,55 +22,30 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _BATCH = 5000
-# Saving the graph at every write spares each later opening the replay of Chroma's log.
-_HNSW = {"space": "cosine", "ef_search": 200, "sync_threshold": 2, "batch_size": 2}
-_SEAL = "seal.json"
-
-
-def warm_up() -> None:
-    """Start importing Chroma, which takes half a second, in the background."""
-    threading.Thread(target=importlib.import_module, args=["chromadb"]).start()
-
-
-def lock(home: Path, key: str) -> AbstractContextManager[None]:
-    """Lock files are never removed, so collections share a fixed number of them."""
-    with explained(home):
-        (home / "locks").mkdir(0o700, exist_ok=True)
-    return locked(home / "locks" / key[: len("page-00")])
-
-
-def folder_of(home: Path, key: str) -> Path:
-    return home / "chroma" / key
-
-
-def size(home: Path, key: str) -> int:
-    total = 0
-    for parent, _, names in os.walk(folder_of(home, key)):
-        with suppress(FileNotFoundError):  # It is in use.
-            total += sum(Path(parent, name).stat().st_size for name in names)
-    return total
-
-
-def remove(folder: Path) -> None:
-    with explained(folder):
-        if folder.is_dir():
-            (folder / _SEAL).unlink(missing_ok=True)
-            shutil.rmtree(folder)
-        folder.unlink(missing_ok=True)
-
-
-def is_wanted(db: Database, view: View) -> bool:
-    """A collection that has just been forgotten must not get its folder back."""
-    return bool(db.value("SELECT 1 FROM collections WHERE id = ?", (view.collection,)))
+_CONFIGURATION: Any = {
+    "hnsw": {
+        "space": "cosine",
+        # Twice the defaults, which leave some passages of a repetitive site out of reach.
+        "max_neighbors": 32,
+        "ef_search": 200,
+        # Saving the graph at every write spares each later opening the replay of Chroma's log.
+        "sync_threshold": 2,
+        "batch_size": 2,
+    }
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Index:
-    """An open Chroma collection that matches the snapshot. Its ids are hashes of texts."""
+    """An open Chroma collection. Its ids are hashes of texts."""
 
     chroma: "ChromaCollection"
     size: int
+    """The vectors in the snapshot."""
     complete: bool
+    """No text in the snapshot lacks one."""
+    backlog: int = 0
+    """Those that Chroma does not hold yet."""
 
     def nearest(
         self, vector: "Vectors", count: int, among: Sequence[int] | None = None
@@ -95,116 +58,69 @@ class Index:
         return [int(digest) for digest in found]
 
 
-def with_index(
-    db: Database,
-    key: str,
-    view: View,
-    embedder: "Embedder",
-    progress: Progress,
-    use: Callable[[Index], T],
-) -> T:
-    """Bring an index up to date and use it. The caller takes the lock, and then a snapshot."""
-    from chromadb.errors import ChromaError
+@dataclass(frozen=True, slots=True)
+class Indexer:
+    """Its user takes the folder's lock and then a snapshot, so an index never moves backwards."""
 
-    folder = folder_of(db.path.parent, key)
-    name = f"{key}-{text_hash(embedder.name) & 0xFFFFFFFF:08x}"
+    db: Database
+    folder: ChromaFolder
+    view: View
+    embedder: "Embedder"
+    most: int
+    """How many vectors to add in one go, so that nobody waits long for the lock."""
 
-    def attempt() -> T:
-        with _client(folder) as client:
-            return use(_synced(client, folder, name, db, view, embedder, progress))
-
-    try:
-        return attempt()
-    except ChromaError as error:
-        log.info("Rebuilding %s after: %s", folder, error)
-        remove(folder)
-    try:
-        return attempt()
-    except ChromaError as error:
-        remove(folder)
+    def use(self, job: Callable[[Index], T]) -> T:
+        """Bring the index towards the snapshot, from nothing if need be, and run a job on it."""
+        for _ in range(2):
+            try:
+                with self.folder.client() as client:
+                    return job(self._updated(client))
+            except ChromaFailedError as error:
+                log.info("Dropping the index %s after: %s", self.folder.path, failure := error)
+                self.folder.remove()
         raise StoreError(
-            f"The vector index in {folder} could not be built ({error}). "
+            f"The vector index {self.folder.path} could not be built ({failure}). "
             "See whether the disk is full, then run the command again."
-        ) from error
+        ) from failure
 
+    def _updated(self, client: "ClientAPI") -> Index:
+        from chromadb.errors import NotFoundError
 
-@contextmanager
-def _client(folder: Path) -> Iterator["ClientAPI"]:
-    """A folder is trusted only if its files are as they were when a client last closed."""
-    import chromadb.config
-    from chromadb.api.shared_system_client import SharedSystemClient
-
-    seal = folder / _SEAL
-    with explained(folder):
-        if not seal.is_file() or seal.read_bytes() != _fingerprint(folder):
-            remove(folder)
-            folder.parent.mkdir(0o700, exist_ok=True)
-            folder.mkdir(0o700)
-    settings = chromadb.config.Settings(
-        _env_file=None,  # type: ignore[call-arg]
-        chroma_api_impl="chromadb.api.rust.RustBindingsAPI",
-        anonymized_telemetry=False,
-    )
-    try:
-        yield chromadb.PersistentClient(folder, settings)
-    finally:
-        # Unlike `close`, this also clears away a client that failed while it started.
-        while str(folder) in SharedSystemClient._identifier_to_system:
-            SharedSystemClient._release_system(str(folder))
-    with explained(folder):
-        if not seal.exists():
-            seal.write_bytes(_fingerprint(folder))
-
-
-def _fingerprint(folder: Path) -> bytes:
-    files = {f"{file.parent.name}/{file.name}": file.stat() for file in sorted(folder.glob("*/*"))}
-    return json.dumps({name: [s.st_size, s.st_mtime_ns] for name, s in files.items()}).encode()
-
-
-def _synced(
-    client: "ClientAPI",
-    folder: Path,
-    name: str,
-    db: Database,
-    view: View,
-    embedder: "Embedder",
-    progress: Progress,
-) -> Index:
-    from chromadb.errors import NotFoundError
-
-    revision = str(db.value("SELECT revision FROM collections WHERE id = ?", (view.collection,)))
-    try:
-        chroma = client.get_collection(name, embedding_function=None)
-    except NotFoundError:
-        configuration: Any = {"hnsw": _HNSW}
-        chroma = client.create_collection(
-            name, configuration=configuration, embedding_function=None
+        name = f"{self.folder.key}-{text_hash(self.embedder.name) & 0xFFFFFFFF:08x}"
+        try:
+            chroma = client.get_collection(name, embedding_function=None)
+        except NotFoundError:
+            chroma = client.create_collection(
+                name, configuration=_CONFIGURATION, embedding_function=None
+            )
+        sql = "SELECT revision FROM collections WHERE id = ?"
+        state, revision = chroma.metadata or {}, str(self.db.value(sql, (self.view.collection,)))
+        if state.get("revision") == revision:
+            return Index(chroma, state["size"], state["complete"])
+        made, lacking = vectors.census(self.db, self.view, self.embedder)
+        index = Index(chroma, len(made), not lacking, self._fill(chroma, made))
+        self.folder.mark(behind=bool(index.backlog))
+        chroma.modify(
+            metadata={
+                "embedder": self.embedder.name,
+                "chunks": RECIPE,
+                "revision": "" if index.backlog else revision,
+                "size": index.size,
+                "complete": index.complete,
+            }
         )
-    state = chroma.metadata or {}
-    if state.get("revision") != revision:
-        with explained(folder):
-            (folder / _SEAL).unlink(missing_ok=True)
-        made, lacking = vectors.census(db, view, embedder)
-        _fill(chroma, made, db, embedder, progress)
-        state = {"revision": revision, "size": len(made), "complete": not lacking}
-        chroma.modify(metadata=state | {"embedder": embedder.name, "chunks": RECIPE})
-    return Index(chroma, state["size"], state["complete"])
+        return index
 
-
-def _fill(
-    chroma: "ChromaCollection",
-    wanted: list[int],
-    db: Database,
-    embedder: "Embedder",
-    progress: Progress,
-) -> None:
-    held = {int(digest) for digest in chroma.get(include=[])["ids"]}
-    surplus = [str(digest) for digest in held.difference(wanted)]
-    absent = [digest for digest in wanted if digest not in held]
-    for start in range(0, len(absent), _BATCH):
-        if len(absent) > _BATCH:
-            progress(Step("embed", "Building the vector index", start, len(absent)))
-        hashes, matrix = vectors.read(db, embedder, absent[start : start + _BATCH])
-        chroma.add([str(digest) for digest in hashes], matrix)
-    for start in range(0, len(surplus), _BATCH):
-        chroma.delete(surplus[start : start + _BATCH])
+    def _fill(self, chroma: "ChromaCollection", wanted: list[int]) -> int:
+        held = {int(digest) for digest in chroma.get(include=[])["ids"]}
+        surplus = [str(digest) for digest in held.difference(wanted)]
+        absent = [digest for digest in wanted if digest not in held]
+        if absent or surplus:
+            self.folder.unseal()
+        for start in range(0, min(len(absent), self.most), _BATCH):
+            batch = absent[start : min(start + _BATCH, self.most)]
+            hashes, matrix = vectors.read(self.db, self.embedder, batch)
+            chroma.add([str(digest) for digest in hashes], matrix)
+        for start in range(0, len(surplus), _BATCH):
+            chroma.delete(surplus[start : start + _BATCH])
+        return max(len(absent) - self.most, 0)

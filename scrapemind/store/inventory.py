@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Literal
 
 from scrapemind.settings import Settings
-from scrapemind.store import index
-from scrapemind.store.collection import PASSAGES, Collection
+from scrapemind.store.collection import VERSIONS, Collection
 from scrapemind.store.forgetting import finish_erasing, is_unfinished
 from scrapemind.store.store import Store
 
@@ -20,11 +18,13 @@ _COLLECTIONS = f"""
         LEFT JOIN versions v ON v.page = g.id
     GROUP BY c.id ORDER BY max(fetched_at) DESC, name
 """
+# Judged by one passage of each page: to look up all would take seconds on a large site.
 _VECTOR_BYTES = f"""
-    SELECT collection, sum(length(vector)) FROM (
-        SELECT collection, p.hash FROM {PASSAGES}
-        UNION SELECT collection, chunk_hash FROM {PASSAGES}
-    ) CROSS JOIN vectors USING (hash) GROUP BY collection
+    SELECT collection, sum(length(vector) * iif(x.hash = p.hash, passages, chunks)) {_SERVED}
+    FROM {VERSIONS}
+    CROSS JOIN passages p ON p.id = (SELECT min(id) FROM passages WHERE version = v.id)
+    CROSS JOIN vectors x ON x.hash IN (p.hash, p.chunk_hash)
+    GROUP BY collection
 """
 
 
@@ -43,7 +43,7 @@ class Stored:
     stale_pages: int
     """Those that could not be read the last time, and answer from an older copy."""
     bytes: int
-    """Its versions, chunks, vectors and vector index."""
+    """Roughly what it takes on disk: versions, chunks, vectors and vector index."""
     fetched_at: datetime | None
     """The latest reading of any of its pages."""
     oldest: datetime | None
@@ -58,10 +58,10 @@ def stored(*, settings: Settings | None = None) -> list[Stored]:
         with store.db.reading():
             vector_bytes = dict(store.db.rows(_VECTOR_BYTES))
             rows = store.db.rows(_COLLECTIONS)
-        return [_stored(store.settings.home, row, vector_bytes.get(id_, 0)) for id_, *row in rows]
+        return [_stored(store, row, vector_bytes.get(id_) or 0) for id_, *row in rows]
 
 
-def _stored(home: Path, row: list[Any], vector_bytes: int) -> Stored:
+def _stored(store: Store, row: list[Any], vector_bytes: int) -> Stored:
     kind, name, title, pages, versions, chunks, stale, size, newest, oldest = row
     return Stored(
         kind=kind,
@@ -71,7 +71,7 @@ def _stored(home: Path, row: list[Any], vector_bytes: int) -> Stored:
         versions=versions,
         chunks=int(chunks),
         stale_pages=stale,
-        bytes=int(size) + vector_bytes + index.size(home, Collection(kind, name).key),
+        bytes=int(size) + vector_bytes + store.chroma(Collection(kind, name).key).size(),
         fetched_at=newest and datetime.fromisoformat(newest),
         oldest=oldest and datetime.fromisoformat(oldest),
     )

@@ -1,6 +1,7 @@
 """Which stored pages a person means by a URL, however they typed it."""
 
 import json
+import os
 from pathlib import Path
 
 from scrapemind import urls
@@ -33,8 +34,8 @@ def _spellings(typed: str) -> list[list[str]]:
     try:
         url = urls.identity(urls.from_user(typed))
     except UsageError:  # It may be a file that has been deleted since.
-        path = typed.strip().replace("\0", "")
-        return [[path, Path(path).expanduser().resolve().as_uri()]] if path else []
+        path = os.path.expanduser(typed.strip().replace("\0", ""))  # noqa: PTH111
+        return [[path, Path(path).resolve().as_uri()]]
     scheme, _, rest = url.partition("://")
     schemes = [scheme] if "://" in typed or scheme == "file" else ["https", "http"]
     return [[url], [f"{one}://{rest.rstrip('/')}{end}" for one in schemes for end in ("", "/")]]

@@ -53,7 +53,7 @@ def prepare(page: Page, chunks: list[Chunk] | None = None) -> Prepared:
         "fetched_at": stamp(page.fetched_at),
         "content_hash": page.content_hash,
         "body_digest": _digest(body),
-        "chunks_digest": _digest(b"".join(encoded)),
+        "chunks_digest": _digest(b"".join([*encoded, msgspec.json.encode(passages)])),
         "characters": sum(len(block.text) for block in page.blocks),
         "chunks": len(chunks),
         "passages": len(passages),

@@ -2,15 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from scrapemind.progress import Progress, silent
-from scrapemind.store import index, keywords, vectors
+from scrapemind.progress import Progress, Step, silent
+from scrapemind.store import keywords, vectors
 from scrapemind.store.chunks import Chunk, Passage
 from scrapemind.store.collection import (
     EVERYTHING,
@@ -23,16 +25,16 @@ from scrapemind.store.collection import (
 )
 from scrapemind.store.copies import Copy, read_chunks, read_copies
 from scrapemind.store.database import Database, explained
+from scrapemind.store.index import Index, Indexer
+from scrapemind.store.nearest import REPEATS, Nearest, Place
 from scrapemind.store.store import Store
 from scrapemind.store.terms import searchable, terms
 
 if TYPE_CHECKING:
     from scrapemind.models.embedder import Embedder, Vectors
 
-REPEATS = 3
-"""How often one text may stand in a list of hits, so that a site's footer cannot fill it."""
 _BLOCK = 500
-_EXACT_TEXTS = 2000
+_INDEXED_ON_THE_WAY = 2000
 
 
 class Hit(NamedTuple):
@@ -62,10 +64,9 @@ class Candidates:
     """Every passage has a vector."""
 
 
-class _Place(NamedTuple):
-    chunk: int
-    position: int
-    score: float
+class _Matches(NamedTuple):
+    places: list[Place]
+    term_counts: dict[str, int]
 
 
 def search(
@@ -82,60 +83,67 @@ def search(
 ) -> Candidates:
     """Without the question's vector, search by keywords alone. An empty collection has 0 pages."""
     db, view = store.db, View(store.find(collection) or 0, as_of, narrow)
-    whole = replace(view, narrow=EVERYTHING)
-    uses_chroma = vector is not None and not as_of
-    lock = index.lock(store.settings.home, collection.key) if uses_chroma else nullcontext()
-    with ExitStack() as held:
-        held.enter_context(lock)
-        with db.reading():
-            pages, passages, partial, private = _totals(db, whole)
-            if not pages:
-                return Candidates()
-            near: list[_Place] = []
-            complete = False
-            if embedder and vector is not None:
-                finder = _Nearest(db, view, embedder, vector, limit)
-                if uses_chroma:
-                    near, complete = index.with_index(
-                        db, collection.key, whole, embedder, progress, finder.through
-                    )
-                else:
-                    near, complete = finder.exactly(), not vectors.lacking(db, whole, embedder)
-            held.close()
-            is_kept = collection.kind == "site" and not as_of
-            matches, term_counts = _by_keywords(db, view, terms(question), limit, kept=is_kept)
-            chunks = read_chunks(db, {place.chunk for place in matches + near})
-            urls = {chunk.url for chunk in chunks.values()} if collection.kind == "site" else None
-            return Candidates(
-                by_keywords=_hits(matches, chunks),
-                by_vector=_hits(near, chunks),
-                term_counts=term_counts,
-                copies={copy.url: copy for copy in read_copies(db, whole, urls)},
-                pages=pages,
-                passages=passages,
-                partial_pages=partial,
-                private=private,
-                complete=complete,
-            )
+    folder, whole = store.chroma(collection.key), replace(view, narrow=EVERYTHING)
+    nearest = (
+        Nearest(db, view, embedder, vector, limit) if embedder and vector is not None else None
+    )
+    is_kept = collection.kind == "site" and not as_of
+    match = partial(_by_keywords, db, view, terms(question), limit, kept=is_kept)
+    with folder.locked() if nearest and not as_of else nullcontext(), db.reading():
+        totals = _totals(db, whole)
+        if not totals.pages:
+            return totals
+        if not nearest:
+            matches, near, complete = match(), list[Place](), False
+        elif as_of:
+            matches, near = match(), nearest.exactly()
+            complete = not vectors.lacking(db, whole, nearest.embedder)
+        else:
+            indexer = Indexer(db, folder, whole, nearest.embedder, _INDEXED_ON_THE_WAY)
+            matches, near, complete = indexer.use(partial(_side_by_side, match, nearest, progress))
+        chunks = read_chunks(db, {place.chunk for place in matches.places + near})
+        urls = {chunk.url for chunk in chunks.values()} if collection.kind == "site" else None
+        return replace(
+            totals,
+            by_keywords=_hits(matches.places, chunks),
+            by_vector=_hits(near, chunks),
+            term_counts=matches.term_counts,
+            copies={copy.url: copy for copy in read_copies(db, whole, urls)},
+            complete=complete,
+        )
 
 
-def _totals(db: Database, view: View) -> tuple[int, int, int, bool]:
-    pages, passages, partial, private = db.row(
+def _side_by_side(
+    match: Callable[[], _Matches], nearest: Nearest, progress: Progress, index: Index
+) -> tuple[_Matches, list[Place], bool]:
+    """Match keywords while Chroma loads its graph, which on a large site takes as long."""
+    if index.backlog:
+        progress(Step("search", "Comparing every vector, as the index is not complete yet"))
+        return match(), nearest.exactly(), index.complete
+    with ThreadPoolExecutor(1) as pool:
+        proposed = pool.submit(nearest.propose, index)
+        return match(), nearest.settle(index, proposed.result()), index.complete
+
+
+def _totals(db: Database, view: View) -> Candidates:
+    pages, passages, partial_pages, private = db.row(
         f"""SELECT count(*), sum(passages), sum(status = 'partial'), max(access != 'public')
             FROM {VERSIONS} WHERE {view.where}""",
         view.values(),
     )
-    return pages, passages, partial, bool(private)
+    return Candidates(
+        pages=pages, passages=passages or 0, partial_pages=partial_pages or 0, private=bool(private)
+    )
 
 
-def _hits(places: list[_Place], chunks: dict[int, Chunk]) -> list[Hit]:
+def _hits(places: list[Place], chunks: dict[int, Chunk]) -> list[Hit]:
     passages = {row: chunks[row].passages() for row in {place.chunk for place in places}}
     return [Hit(chunks[row], passages[row][position], score) for row, position, score in places]
 
 
 def _by_keywords(
     db: Database, view: View, phrases: list[str], limit: int, *, kept: bool
-) -> tuple[list[_Place], dict[str, int]]:
+) -> _Matches:
     source = (
         nullcontext(keywords.Keywords(db.connection, keywords.site_table(view.collection)))
         if kept
@@ -143,7 +151,7 @@ def _by_keywords(
     )
     with explained(db.path), source as table, table.ranked(phrases) as ranked:
         places = list(islice(_in_view(db, view, ranked), limit))
-        return places, {phrase: table.count(phrase) for phrase in phrases}
+        return _Matches(places, {phrase: table.count(phrase) for phrase in phrases})
 
 
 def _texts(db: Database, view: View) -> Iterator[tuple[int, str]]:
@@ -157,7 +165,7 @@ def _texts(db: Database, view: View) -> Iterator[tuple[int, str]]:
             yield from enumerate((searchable(p.text) for p in chunk.passages()), first_of[row])
 
 
-def _in_view(db: Database, view: View, ranked: Iterator[tuple[int, float]]) -> Iterator[_Place]:
+def _in_view(db: Database, view: View, ranked: Iterator[tuple[int, float]]) -> Iterator[Place]:
     seen = Counter[int]()
     while scores := dict(islice(ranked, _BLOCK)):
         rows = db.rows(
@@ -169,46 +177,4 @@ def _in_view(db: Database, view: View, ranked: Iterator[tuple[int, float]]) -> I
         for passage, _, digest, chunk, position in rows:
             seen[digest] += 1
             if seen[digest] <= REPEATS:
-                yield _Place(chunk, position, scores[passage])
-
-
-@dataclass(frozen=True, slots=True)
-class _Nearest:
-    db: Database
-    view: View
-    embedder: "Embedder"
-    vector: "Vectors"
-    limit: int
-
-    def through(self, chroma: index.Index) -> tuple[list[_Place], bool]:
-        count = self.limit * (20 if self.view.narrow else 1)
-        places = self._ranked(chroma.nearest(self.vector, count))
-        if self.view.narrow and len(places) < self.limit and count < chroma.size:
-            texts, _ = vectors.census(self.db, self.view, self.embedder)
-            few = len(texts) <= _EXACT_TEXTS
-            places = self._ranked(texts if few else chroma.nearest(self.vector, self.limit, texts))
-        return places, chroma.complete
-
-    def exactly(self) -> list[_Place]:
-        """Chroma holds only what is in service, so the past is searched in the record."""
-        return self._ranked(vectors.census(self.db, self.view, self.embedder)[0])
-
-    def _ranked(self, texts: list[int]) -> list[_Place]:
-        cosines: list[tuple[float, int]] = []
-        for start in range(0, len(texts), _EXACT_TEXTS):
-            hashes, matrix = vectors.read(self.db, self.embedder, texts[start:][:_EXACT_TEXTS])
-            cosines += zip((matrix @ self.vector).tolist(), hashes, strict=True)
-        places = (
-            _Place(chunk, position, cosine)
-            for cosine, digest in sorted(cosines, reverse=True)
-            for chunk, position in self._holders(digest)
-        )
-        return list(islice(places, self.limit))
-
-    def _holders(self, digest: int) -> list[tuple[int, int]]:
-        return self.db.rows(
-            f"""SELECT p.chunk, p.position FROM {PASSAGES_FIRST}
-                WHERE {vectors.hash_column(self.embedder)} = :hash AND {self.view.where}
-                ORDER BY p.main DESC, p.id LIMIT :most""",
-            self.view.values(hash=digest, most=self.limit if self.embedder.remote else REPEATS),
-        )
+                yield Place(chunk, position, scores[passage])

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from scrapemind.page import Page
 from scrapemind.settings import Settings
 from scrapemind.store import keywords
+from scrapemind.store.chroma_folder import ChromaFolder
 from scrapemind.store.chunks import Chunk
 from scrapemind.store.collection import VERSIONS, Collection, View, path_of, tag_of
 from scrapemind.store.copies import Copy, read_copies, read_page, version_chunks
@@ -39,6 +40,9 @@ class Store:
 
     def close(self) -> None:
         self.db.close()
+
+    def chroma(self, key: str) -> ChromaFolder:
+        return ChromaFolder(self.settings.home, key)
 
     def erasures(self) -> int:
         """A number that grows whenever something is forgotten."""
@@ -163,10 +167,12 @@ class Store:
     def confirm(self, collection: Collection, url: str, at: datetime) -> None:
         """Note that the server says the version in service is still right."""
         with self.db.writing():
-            if version := self._version(self.view(collection), url):
+            if version := self._version(view := self.view(collection), url):
                 sql = "UPDATE versions SET fetched_at = ? WHERE id = ? RETURNING page"
                 row = self.db.value(sql, (stamp(at), version))
                 self.db.run(f"UPDATE pages SET {_NO_FAILURE} WHERE id = ?", (row,))
+                versions = Versions(self.db, view.collection, collection.kind == "site")
+                versions.drop_waiting(row, read_before=stamp(at))
 
     def note_failure(self, collection: Collection, failed: Page) -> None:
         """Keep the last good copy, if there is one, and mark it stale until it is read again."""

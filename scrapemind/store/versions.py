@@ -111,9 +111,10 @@ class Versions:
             with self._releasing(version):
                 self.db.run("DELETE FROM versions WHERE id = ?", (version,))
 
-    def drop_waiting(self, page: int, *, but: int = 0) -> None:
-        waiting = "SELECT id FROM versions WHERE page = ? AND since IS NULL AND id != ?"
-        self.drop(self.db.column(waiting, (page, but)))
+    def drop_waiting(self, page: int, *, but: int = 0, read_before: str = "9999") -> None:
+        waiting = """SELECT id FROM versions
+                     WHERE page = ? AND since IS NULL AND id != ? AND fetched_at < ?"""
+        self.drop(self.db.column(waiting, (page, but, read_before)))
 
     def add_keywords(self, version: int, texts: list[str]) -> None:
         if self.is_site:

@@ -1,0 +1,132 @@
+"""One collection's Chroma folder: its lock, and opening it only if it is whole.
+
+A client that outlives another process's write gives stale results and can lose vectors, so each
+use takes a lock, opens a client and closes it. Each collection has a folder and a lock of its own:
+no question waits for another page or site, and erasing an index is removing its folder.
+
+Chroma does not write its files atomically, and may crash on one that is torn. So a seal lists
+their sizes and times, and a folder that does not match its seal is thrown away unopened.
+"""
+
+import importlib
+import os
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scrapemind.store.database import explained, locked
+
+if TYPE_CHECKING:
+    from chromadb.api import ClientAPI
+
+_CATALOGUE = "chroma.sqlite3"
+
+
+class ChromaFailedError(Exception):
+    """Chroma could not work with its folder."""
+
+
+def warm_up() -> None:
+    """Start importing Chroma, which takes half a second, in the background."""
+    threading.Thread(target=importlib.import_module, args=["chromadb"]).start()
+
+
+class ChromaFolder:
+    def __init__(self, home: Path, key: str) -> None:
+        self.key = key
+        self.path = home / "chroma" / key
+        self._seal = self.path / "seal"
+        # Lock files are never removed, so collections share a fixed number of them.
+        self._lock = home / "locks" / key[: len("page-00")]
+
+    def locked(self) -> AbstractContextManager[None]:
+        with explained(self._lock.parent):
+            self._lock.parent.mkdir(0o700, exist_ok=True)
+        return locked(self._lock)
+
+    def size(self) -> int:
+        with suppress(OSError):  # It is being removed.
+            return sum(file.stat().st_size for file in self._files())
+        return 0
+
+    def is_whole(self) -> bool:
+        with suppress(OSError):
+            return self._seal.read_bytes() in (self._listing(), self._listing(but=_CATALOGUE))
+        return False
+
+    def is_behind(self) -> bool:
+        """Whether it is missing, or was last left with vectors still to add."""
+        return not self.is_whole() or (self.path / "behind").exists()
+
+    def mark(self, *, behind: bool) -> None:
+        with explained(self.path):
+            if behind:
+                (self.path / "behind").touch()
+            else:
+                (self.path / "behind").unlink(missing_ok=True)
+
+    def unseal(self) -> None:
+        """Call before changing anything, so that a crash leaves a folder that nobody trusts."""
+        with explained(self.path):
+            self._seal.unlink(missing_ok=True)
+
+    def remove(self) -> None:
+        with explained(self.path):
+            if self.path.is_dir():
+                self.unseal()
+                shutil.rmtree(self.path)
+            self.path.unlink(missing_ok=True)
+
+    @contextmanager
+    def client(self) -> Iterator["ClientAPI"]:
+        """The caller holds the lock."""
+        with explained(self.path):
+            if self.is_whole():  # Even reading touches the catalogue, which survives a crash.
+                self._seal.write_bytes(self._listing(but=_CATALOGUE))
+            else:
+                self.remove()
+                self.path.parent.mkdir(0o700, exist_ok=True)
+                self.path.mkdir(0o700)
+        with _opened(self.path) as client:
+            yield client
+        with explained(self.path):
+            self._seal.write_bytes(self._listing())
+            for path in self.path.rglob("*"):
+                path.chmod(0o700 if path.is_dir() else 0o600)
+
+    def _files(self) -> list[Path]:
+        return sorted(Path(top, name) for top, _, names in os.walk(self.path) for name in names)
+
+    def _listing(self, but: str = "") -> bytes:
+        files = [f for f in self._files() if f.parent != self.path or f.name == _CATALOGUE]
+        stats = [(file.name, file.stat()) for file in files if file.name != but]
+        return "".join(f"{name} {s.st_size} {s.st_mtime_ns}\n" for name, s in stats).encode() + b"."
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator["ClientAPI"]:
+    import chromadb.config
+    from chromadb.api.client import Client
+    from chromadb.errors import ChromaError
+
+    settings = chromadb.config.Settings(
+        _env_file=None,  # type: ignore[call-arg]
+        chroma_api_impl="chromadb.api.rust.RustBindingsAPI",
+        is_persistent=True,
+        persist_directory=str(path),
+        anonymized_telemetry=False,
+    )
+    try:
+        with Client(settings=settings) as client:
+            yield client
+    except BaseException as error:
+        # Chroma keeps a client that failed to start, and would hand it out again.
+        Client._identifier_to_system.pop(str(path), None)
+        Client._identifier_to_refcount.pop(str(path), None)
+        # The class of a Rust panic cannot be imported.
+        if isinstance(error, ChromaError) or type(error).__name__ == "PanicException":
+            raise ChromaFailedError(str(error)) from error
+        raise
