@@ -97,3 +97,17 @@ def test_cached_answers_can_be_cleared_alone(plans):
     run("ask", plans, PRICE)
     assert run_json("forget", "--answers") == (0, [{"answers": 1}])
     assert len(run_json("list")[1]) == 1
+
+
+def test_a_fresh_site_passes_its_report(site):
+    result = run("report", "docs")
+    assert result.exit_code == 0
+    assert all(f"\n{part}\n" in result.stdout for part in ("Staleness", "Quality", "By week"))
+
+
+def test_export_overwrites_only_when_told_to(site):
+    code, [exported] = run_json("export", "docs", "out")
+    assert (code, exported["pages"]) == (0, 3)
+    assert Path(exported["folder"], "manifest.json").is_file()
+    assert run("export", "docs", "out").exit_code == 2
+    assert "3 pages" in run("export", "docs", "out", "--overwrite").stdout

@@ -3,6 +3,7 @@
 from scrapemind.cli.commands.ask import ask, search
 from scrapemind.cli.commands.evaluate import evaluate
 from scrapemind.cli.commands.read import read
+from scrapemind.cli.commands.reports import export, report
 from scrapemind.cli.commands.sites import crawl, decisions, refresh
 from scrapemind.cli.commands.store import forget, history, list_stored
 from scrapemind.cli.commands.tools import completion, doctor, mcp, ui
@@ -12,7 +13,7 @@ COMMANDS = {
     for command in (
         *(ask, search, read),
         *(crawl, refresh, decisions),
-        *(list_stored, history, forget),
+        *(list_stored, history, report, export, forget),
         *(evaluate, ui, mcp, doctor, completion),
     )
 }

@@ -6,7 +6,7 @@ import click
 
 from scrapemind.cli import options
 from scrapemind.cli.session import Session
-from scrapemind.cli.views.crawl import crawl_view, decisions_view
+from scrapemind.cli.views.crawl import crawl_view, decisions_view, refresh_view
 from scrapemind.errors import ScrapeMindError, UsageError
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _running = options.together(
 
 
 @options.command()
-@click.argument("start", metavar="URL|SCOPE.toml", type=options.URL_OR_FILE)
+@click.argument("start", metavar="URL|SCOPE.toml|NAME", type=options.URL_OR_FILE)
 @click.option("--name", metavar="NAME", help="What to call the site.")
 @click.option("--max-pages", type=click.IntRange(min=1), metavar="N", help="The page budget.")
 @click.option(
@@ -56,12 +56,12 @@ def crawl(session: Session, start: str, write_scope: Path | None, **how: Any) ->
     if write_scope and write_scope.exists():
         raise UsageError(f"{write_scope} exists already. Name a new file for --write-scope.")
     summary = sites.crawl(start, settings=session.settings, progress=session.progress, **how)
-    code = _print(session, [summary])
+    session.show(summary, crawl_view)
     if write_scope:
         source = start if summary.dry_run else summary.site
         write_scope.write_text(sites.scope_toml(source, settings=session.settings), "utf-8")
         session.note(f"Wrote the scope to {write_scope}.")
-    return code
+    return 0 if summary.ok else ScrapeMindError.exit_code
 
 
 @options.command()
@@ -80,10 +80,10 @@ def refresh(session: Session, name: str | None, watch: bool, **how: Any) -> int:
     how |= {"settings": session.settings, "progress": session.progress}
     if watch:
         session.note("Watching for pages that fall due. Ctrl-C stops.")
-        return _print(session, sites.watch(name, **how))
+        return _print_refreshed(session, sites.watch(name, **how))
     if not (summaries := sites.refresh(name, **how)):
-        session.note("Nothing is due.")
-    return _print(session, summaries)
+        session.note("Nothing is stored yet.")
+    return _print_refreshed(session, summaries)
 
 
 @options.command()
@@ -99,9 +99,9 @@ def decisions(session: Session, name: str, failed: bool) -> None:
         session.note("No URL has failed." if failed else "No URL is on record.")
 
 
-def _print(session: Session, summaries: Iterable["CrawlSummary"]) -> int:
+def _print_refreshed(session: Session, summaries: Iterable["CrawlSummary"]) -> int:
     code = 0
     for summary in summaries:
-        session.show(summary, crawl_view)
+        session.show(summary, refresh_view)
         code = code if summary.ok else ScrapeMindError.exit_code
     return code

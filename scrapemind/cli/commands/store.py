@@ -6,8 +6,8 @@ from scrapemind.cli import options
 from scrapemind.cli.session import Session
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.store import extent, forgotten_view, history_view, stored_view
-from scrapemind.cli.views.words import counted
 from scrapemind.errors import UsageError
+from scrapemind.words import counted
 
 
 @options.command("list")

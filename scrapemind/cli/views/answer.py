@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.sheet import Piece, Sheet
-from scrapemind.cli.views.words import ago, dotted, stamp
+from scrapemind.words import ago, dotted, stamp
 
 if TYPE_CHECKING:
     from scrapemind.results import Answer, FoundChunk, Quote, Source
@@ -18,23 +18,23 @@ _OUTCOMES = {
 }
 _INDENT, _BAR = "  ", "  │ "
 _MARK = "bold cyan"
+_LONGEST_HEADING = 60
 
 
 def answer_view(sheet: Sheet, answer: "Answer") -> None:
     sheet.add(_OUTCOMES[answer.status])
     quotes, related = _main(answer.quotes), _main(answer.related)
-    if answer.answer and not _only_repeats(answer):
-        _say(sheet, answer.answer, "bold")
-    if answer.status == "undecided" and related:
+    if answer.answer:
+        _answered(sheet, answer, answer.answer, quotes)
+        _say(sheet, answer.message)
+    elif answer.status == "undecided" and related:
         _quotes(sheet, answer, "The likeliest passage:", related[:1])
         _say(sheet, answer.message)
         _quotes(sheet, answer, "Also close:", related[1:])
     else:
-        _quotes(sheet, answer, "", quotes)
         _say(sheet, answer.message)
-        if not quotes:
-            pages = "pages do" if len(answer.sources) > 1 else "page does"
-            _quotes(sheet, answer, f"What the {pages} say:", related)
+        pages = "pages do" if len(answer.sources) > 1 else "page does"
+        _quotes(sheet, answer, f"What the {pages} say:", related)
     _sources(sheet, answer)
 
 
@@ -46,7 +46,7 @@ def answer_with_chunks(sheet: Sheet, answer: "Answer") -> None:
 def chunks_view(sheet: Sheet, chunks: list["FoundChunk"], quotes: Sequence["Quote"] = ()) -> None:
     for n, chunk in enumerate(chunks):
         sheet.gap()
-        facts = dotted(" › ".join(chunk.heading_path), f"relevance {chunk.score:.2f}")
+        facts = dotted(_path(chunk.heading_path), f"relevance {chunk.score:.2f}")
         sheet.add((f"Chunk {n + 1}", "bold"), (f" · {facts}", "dim"))
         _link(sheet, chunk.url)
         spans = ((q.start, q.start + len(q.text)) for q in quotes if q.chunk == n)
@@ -57,9 +57,15 @@ def _main(quotes: list["Quote"]) -> list["Quote"]:
     return [quote for quote in quotes if not quote.context]
 
 
-def _only_repeats(answer: "Answer") -> bool:
-    """Whether the answer is just the quoted words, which need not be printed twice."""
-    return one_line(answer.answer or "") == one_line(" ".join(q.text for q in _main(answer.quotes)))
+def _answered(sheet: Sheet, answer: "Answer", said: str, quotes: list["Quote"]) -> None:
+    """A local model answers with the quote itself under its headings: that is printed once."""
+    if len(quotes) == 1 and one_line(said).endswith(quoted := one_line(quotes[0].text)):
+        lead = one_line(said).removesuffix(quoted).rstrip(": ")
+        if not lead or answer.model.startswith("local"):
+            _quote(sheet, answer, quotes[0], lead)
+            return
+    _say(sheet, said, "bold")
+    _quotes(sheet, answer, "", quotes)
 
 
 def _say(sheet: Sheet, text: str, style: str = "") -> None:
@@ -72,15 +78,40 @@ def _quotes(sheet: Sheet, answer: "Answer", lead: str, quotes: list["Quote"]) ->
     if quotes:
         _say(sheet, lead)
     for quote in quotes:
-        sheet.gap()
-        sheet.add(*_marked(quote.text, quote.marks), margin=_BAR)
-        title = answer.chunks[quote.chunk].title
-        path = quote.heading_path
-        if len(answer.sources) > 1 and title and title not in path:
-            path = [title, *path]
-        if place := dotted(" › ".join(path), quote.place):
-            sheet.add((place, "dim"), margin=_INDENT)
-        _link(sheet, quote.url)
+        _quote(sheet, answer, quote)
+
+
+def _quote(sheet: Sheet, answer: "Answer", quote: "Quote", headings: str = "") -> None:
+    chunk = answer.chunks[quote.chunk]
+    headings = headings or _path(quote.heading_path)
+    is_named = headings and chunk.title.startswith(headings.partition(" › ")[0])
+    title = chunk.title if len(answer.sources) > 1 and not is_named else ""
+    sheet.gap()
+    if place := dotted(title, headings, quote.place):
+        sheet.add((place, "dim"), margin=_INDENT)
+    if header := _table_header(chunk, quote):
+        sheet.add((header, "dim"), margin=_BAR)
+    sheet.add(*_marked(quote.text, quote.marks), margin=_BAR)
+    _link(sheet, quote.url)
+
+
+def _path(headings: list[str]) -> str:
+    """The nearest headings, each cut short: one may be a function's whole signature."""
+    names = map(one_line, headings[-3:])
+    return " › ".join(
+        x if len(x) <= _LONGEST_HEADING else f"{x[:_LONGEST_HEADING]}…" for x in names
+    )
+
+
+def _table_header(chunk: "FoundChunk", quote: "Quote") -> str:
+    """A quoted row means little without the names of its columns."""
+    header = ""
+    for kind, start, end in chunk.layout:
+        if start <= quote.start < end:
+            return header if kind == "row" else ""
+        if kind != "row":
+            header = chunk.text[start:end].partition("\n")[0] if kind == "header" else ""
+    return ""
 
 
 def _marked(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Piece]:

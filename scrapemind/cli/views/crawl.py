@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.views.sheet import Sheet
-from scrapemind.cli.views.words import counted, dotted, span
+from scrapemind.words import counted, dotted, span
 
 if TYPE_CHECKING:
     from scrapemind.sites.summary import CrawlSummary, Decision
@@ -25,12 +25,15 @@ def crawl_view(sheet: Sheet, summary: "CrawlSummary") -> None:
         if rules:
             sheet.gap()
             new = title == "Allowed" and f"{summary.new_share:.0%} new"
-            sheet.add(dotted(f"{title}: {counted(total, 'URL')}", new), margin="  ")
+            sheet.add(dotted(f"{title} {counted(total, 'URL')}", new), margin="  ")
             ranked = sorted(rules.items(), key=lambda rule: -rule[1])
-            sheet.table(([f"{n:,}", (rule, "dim")] for rule, n in ranked), right=[0])
-    for warning in summary.warnings:
-        sheet.gap()
-        sheet.add((warning, "yellow"), margin="  ")
+            sheet.table((["", f"{n:,}", (rule, "dim")] for rule, n in ranked), right=[1])
+    sheet.warn(summary.warnings)
+
+
+def refresh_view(sheet: Sheet, summary: "CrawlSummary") -> None:
+    _outcome(sheet, summary)
+    sheet.warn(summary.warnings)
 
 
 def _outcome(sheet: Sheet, summary: "CrawlSummary") -> None:
@@ -47,7 +50,7 @@ def _outcome(sheet: Sheet, summary: "CrawlSummary") -> None:
     }
     sheet.add(
         dotted(
-            *(f"{count:,} {name}" for name, count in counts.items() if count),
+            *[f"{count:,} {name}" for name, count in counts.items() if count] or ["none fetched"],
             summary.duplicates and counted(summary.duplicates, "duplicate"),
             summary.embedded and f"{counted(summary.embedded, 'chunk')} embedded",
             span(summary.seconds),

@@ -45,6 +45,11 @@ class Sheet:
         self.gap()
         self.add((title, "bold"))
 
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.gap()
+            self.add((warning, "yellow"), margin="  ")
+
     def table(
         self, rows: Iterable[Sequence[Piece]], header: Sequence[str] = (), right: Sequence[int] = ()
     ) -> None:
@@ -58,7 +63,8 @@ class Sheet:
                 for n, ((text, style), width) in enumerate(zip(row, widths, strict=True))
             ]
             spaced = [piece for cell in padded for piece in ("  ", cell)][1:]
-            self.add(*spaced, margin="  ", hang=sum(widths[:-1]) + 2 * len(widths[1:]))
+            hang = sum(widths[:-1]) + 2 * len(widths[1:])
+            self.add(*spaced, margin="  ", hang=hang, wrap=" " in row[-1][0])  # A URL stays whole.
 
     def render(self) -> str:
         return self._styled() if self.is_terminal else self._plain()
