@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import dropwhile
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -135,10 +136,10 @@ def passage_link(url: str, anchor: str, text: str) -> str:
 
 
 # What extraction adds or rewrites, and so may not stand on the page: fences, list and heading
-# marks, cell and field borders, strike-outs, exponents, notes and quotation marks.
+# marks, the borders of cells and fields, and any word with a note, an exponent or a quotation mark.
 _NOT_VERBATIM = re.compile(
-    r"""^\s*```.*|^\s*(?:[-*]|\#+|\w{1,4}[.)])\s|\n|\\?\||\s·\s|-{3,}|~~|\[[^\]\n]{0,200}\]"""
-    r"""|[\^_][({][^)}\n]{0,80}[)}]|\^\S*|(?<=\w)_(?=\d)|["']""",
+    r"""^```.*|^ *(?:[-*]|\#+|\w{1,4}[.)]) |\n|\| | \|$| · |---|~~"""
+    r"""|(?<![^\s~])\S{0,80}(?:[\^"'\\]|_[\d({]|\[[^\]\n]{0,200}\])\S*""",
     re.MULTILINE,
 )
 _EDGE_WORDS = 5
@@ -147,13 +148,12 @@ _EDGE_WORDS = 5
 def _text_directive(text: str) -> str:
     """The passage's first and last words. Each run lies in one block, as browsers demand."""
     runs = [run.split() for run in _NOT_VERBATIM.split(text) if re.search(r"\w\w", run)]
+    # A lone word at the start would match too early on the page.
+    runs = list(dropwhile(lambda run: len(run) == 1 and len(run[0]) < 12, runs)) or runs
     if not runs:
         return ""
     if len(runs) == 1 and len(runs[0]) <= 2 * _EDGE_WORDS:
         edges = runs
     else:
-        # A lone word would match too early on the page.
-        runs = [run for run in runs if len(run) > 1] or runs
-        first, last = runs[0], runs[-1] if len(runs) > 1 else runs[0][_EDGE_WORDS:]
-        edges = [first[:_EDGE_WORDS], last[-_EDGE_WORDS:]]
-    return ",".join(quote(" ".join(edge), safe="").replace("-", "%2D") for edge in edges if edge)
+        edges = [runs[0][:_EDGE_WORDS], runs[-1][-_EDGE_WORDS:]]
+    return ",".join(quote(" ".join(edge), safe="").replace("-", "%2D") for edge in edges)

@@ -9,10 +9,11 @@ import numpy as np
 from ctranslate2.specs.whisper_spec import WhisperSpec
 from faster_whisper import WhisperModel
 from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
 from scrapemind.models import hub
 from scrapemind.models.catalogue import LocalModel
-from scrapemind.models.convert import _save, _vocabulary, _Weights
+from scrapemind.models.convert import _save, _Weights
 from scrapemind.models.runtime import cores
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
@@ -69,7 +70,9 @@ def _convert(source: Path, target: Path) -> None:
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.alignment_heads = generation["alignment_heads"]
     spec.config.lang_ids = sorted(generation["lang_to_id"].values())
-    spec.register_vocabulary(_vocabulary(source, config["vocab_size"]))
+    # One token is the empty string, by which CTranslate2 knows a multilingual model.
+    tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
+    spec.register_vocabulary([tokenizer.id_to_token(n) for n in range(config["vocab_size"])])
     _save(spec, source, target)
 
 

@@ -4,6 +4,7 @@ import io
 import socket
 import ssl
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -15,6 +16,7 @@ from scrapemind import urls
 from scrapemind.reading.guard import Route, seconds_left
 
 _IDLE_CONNECTIONS = 16
+_IDLE_SECONDS = 30  # After longer, a router may have dropped it without a word.
 
 
 @cache
@@ -58,7 +60,7 @@ class _Connection(HTTPConnection):
         super().__init__(urls.host(url), urlsplit(url).port or self.default_port)
         self.key = (urls.origin(url), route.private)
         self._route = route
-        self._deadline = 0.0
+        self._deadline = self.idle_since = 0.0
 
     def connect(self) -> None:
         self.sock = self._route.connect(self.port, self._deadline)
@@ -97,12 +99,13 @@ class Connections:
     ) -> Iterator[HTTPResponse]:
         """The reply to one GET, with its body unread."""
         connection, reply = self._send(url, route, headers, deadline)
+        is_clean = False
         try:
             yield reply
+            is_clean = reply.length == 0 or (reply.chunked and reply.isclosed())
         finally:
-            finished = reply.length == 0 or (reply.chunked and reply.isclosed())
             reply.close()
-            if finished and connection.sock:
+            if is_clean and connection.sock:
                 self._keep(connection)
             else:
                 connection.close()
@@ -112,6 +115,8 @@ class Connections:
     ) -> tuple[_Connection, HTTPResponse]:
         fresh = _Connection(url, route)
         with self._lock:
+            while self._idle and self._idle[0].idle_since < time.monotonic() - _IDLE_SECONDS:
+                self._idle.pop(0).close()
             if used := next((c for c in reversed(self._idle) if c.key == fresh.key), None):
                 self._idle.remove(used)
         if used:
@@ -123,6 +128,7 @@ class Connections:
 
     def _keep(self, connection: _Connection) -> None:
         with self._lock:
+            connection.idle_since = time.monotonic()
             self._idle.append(connection)
             if len(self._idle) > _IDLE_CONNECTIONS:
                 self._idle.pop(0).close()

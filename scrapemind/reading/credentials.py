@@ -23,6 +23,8 @@ class Credentials:
     """One cookie jar, and the headers of each typed origin."""
 
     def __init__(self, settings: Settings, typed_urls: Iterable[str]) -> None:
+        if settings.foreign_urls:  # Whoever names the URL would be handed the user's secrets.
+            settings = settings.replace(headers={}, cookies=None)
         typed = [url for url in typed_urls if url.startswith(urls.WEB)]
         given = dict(_header(k, v.get_secret_value()) for k, v in settings.headers.items())
         self._headers: dict[str, dict[str, str]] = {}

@@ -1,26 +1,23 @@
 """The one guarded fetch: every request for page content outside the browser is made here."""
 
 import logging
-import mimetypes
 import ssl
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from http.client import HTTPException, HTTPResponse
-from pathlib import Path
-from urllib.parse import quote, urlsplit
-from urllib.request import url2pathname
+from urllib.parse import quote
 
 import tenacity
-import urllib3
 
 from scrapemind import __version__, urls
 from scrapemind.page import Access
 from scrapemind.progress import Progress, Step
 from scrapemind.reading import limits
+from scrapemind.reading.body import read_local_file, receive
 from scrapemind.reading.connections import Connections
 from scrapemind.reading.credentials import Credentials
-from scrapemind.reading.guard import Guard, seconds_left
+from scrapemind.reading.guard import Guard
 from scrapemind.reading.response import ReadError, Response, Validators, strictest
 from scrapemind.settings import Settings
 
@@ -77,8 +74,9 @@ class Fetcher:
 
     def fetch(self, url: str, errand: Errand) -> Response:
         """The reply at the end of the redirects, whatever its status."""
-        if not url.startswith(urls.WEB):
+        if not (address := urls.join(url, url)):
             return self._open_file(url)
+        url = address
         access: Access = "public"
         for _ in range(limits.REDIRECTS + 1):
             response = self._get_patiently(url, errand)
@@ -131,7 +129,7 @@ class Fetcher:
             if response.ok and not errand.wants(response.content_type):
                 reason = f"Files of the type {response.content_type} are skipped."
                 raise ReadError("unsupported", reason, url, reply.status)
-            _receive(reply, response, errand)
+            receive(reply, response, errand.max_bytes, errand.deadline)
             return response
 
     def _headers(self, url: str, errand: Errand) -> dict[str, str]:
@@ -170,15 +168,7 @@ class Fetcher:
     def _open_file(self, url: str) -> Response:
         if not url.startswith("file:///") or url not in self._files:
             raise ReadError("refused", "Only http and https URLs are read here.")
-        path = Path(url2pathname(urlsplit(url).path))
-        content_type = mimetypes.guess_type(path.name)[0] or ""
-        try:
-            if not path.is_file():
-                raise ReadError("network", f"There is no file at {path}. Check the path.")
-            _check_size(path.stat().st_size, _size_limit(content_type))
-            return Response(url, None, {"content-type": content_type}, path.read_bytes(), "file")
-        except OSError as error:
-            raise ReadError("network", f"{path} cannot be read: {error.strerror}.") from None
+        return read_local_file(url)
 
 
 def onward(response: Response, location: str, errand: Errand) -> str:
@@ -203,44 +193,8 @@ def _pause(state: tenacity.RetryCallState) -> float:
 
 def _headers_of(reply: HTTPResponse) -> dict[str, str]:
     """Of a repeated header the last counts, except for robots, which each may get a line."""
-    headers = {name.lower(): value.strip() for name, value in reply.getheaders()}
+    headers = {name.lower(): value.strip(" \t") for name, value in reply.getheaders()}
     headers.pop("set-cookie", None)
     if rules := reply.headers.get_all("x-robots-tag"):
         headers["x-robots-tag"] = "\n".join(rules)
     return headers
-
-
-def _receive(reply: HTTPResponse, response: Response, errand: Errand) -> None:
-    """Read the body piece by piece, so that neither its size nor its compression can hurt."""
-    limit = errand.max_bytes or _size_limit(response.content_type)
-    _check_size(reply.length or 0, limit, response.status)
-    stream = urllib3.HTTPResponse(
-        reply, response.headers, reply.status, preload_content=False, request_method="GET"
-    )
-    pieces, size = [], 0
-    try:
-        while piece := stream.read1(1 << 18, decode_content=True):
-            pieces.append(piece)
-            size += len(piece)
-            _check_size(size, limit, response.status)
-            seconds_left(errand.deadline)
-    except urllib3.exceptions.DecodeError:
-        reason = "The reply's compression is damaged. Try again later."
-        raise ReadError("network", reason, http_status=response.status) from None
-    except (urllib3.exceptions.HTTPError, TimeoutError) as error:
-        if response.ok and not pieces:
-            timed_out = isinstance(error, TimeoutError | urllib3.exceptions.TimeoutError)
-            raise (TimeoutError if timed_out else ConnectionResetError) from None
-        response.cut_short, reply.chunked = True, False  # The connection is not to be used again.
-    response.body = b"".join(pieces)
-
-
-def _size_limit(content_type: str) -> int:
-    is_text = content_type.startswith("text/") or content_type.endswith(("xml", "json"))
-    return limits.TEXT_BYTES if is_text else limits.FILE_BYTES
-
-
-def _check_size(size: int, limit: int, status: int | None = None) -> None:
-    if size > limit:
-        reason = f"It is larger than the limit of {limit / limits.MB:g} MB. Try a part of it."
-        raise ReadError("limit", reason, http_status=status)

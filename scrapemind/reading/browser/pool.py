@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import shutil
 import signal
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -14,6 +13,7 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from scrapemind.reading import limits
 from scrapemind.reading.browser import tab
+from scrapemind.reading.browser.launch import find_browser, launch
 from scrapemind.reading.browser.proxy import guarded_proxy
 from scrapemind.reading.browser.tab import Rendering
 from scrapemind.reading.browser.traffic import Visit
@@ -21,30 +21,20 @@ from scrapemind.reading.response import ReadError
 
 log = logging.getLogger(__name__)
 
-_NAMES = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "microsoft-edge",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
-)
-_SWITCHES = [
-    # Whatever is not sent through a page's proxy goes nowhere.
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--disable-quic",
-    "--disable-gpu",
-    "--js-flags=--max-old-space-size=512",
-]
-_LAUNCH_SECONDS = 30
 _SPARE_SECONDS = 15  # Beyond the page's own time: to open a tab and take a picture.
 _CLOSE_SECONDS = 3
+
+
+def probe(executable: Path | None) -> str:
+    """Start the browser and close it. Gives its path and version, or raises `ReadError`."""
+
+    async def start() -> str:
+        async with async_playwright() as playwright:
+            browser, _ = await launch(executable, playwright)
+            await browser.close()
+            return f"{find_browser(executable, playwright)}, version {browser.version}"
+
+    return asyncio.run(start())
 
 
 class BrowserPool:
@@ -124,38 +114,10 @@ class BrowserPool:
 
     async def _launched(self) -> Browser:
         self._playwright = self._playwright or await async_playwright().start()
-        executable = self._find(self._playwright)
-        try:
-            async with asyncio.timeout(_LAUNCH_SECONDS):
-                browser = await self._playwright.chromium.launch(
-                    executable_path=executable,
-                    args=_SWITCHES,
-                    chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
-                )
-                session = await browser.new_browser_cdp_session()
-                processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
-        except (Error, TimeoutError) as error:
-            log.info("%s did not start: %s", executable, error)
-            raise ReadError(
-                "needs_browser",
-                f"The browser {executable} did not start; --verbose shows why. "
-                "Name another Chromium or Chrome in SCRAPEMIND_BROWSER.",
-            ) from None
-        self._process_ids[browser] = next(p["id"] for p in processes if p["type"] == "browser")
+        browser, process_id = await launch(self._executable, self._playwright)
+        self._process_ids[browser] = process_id
         browser.on("disconnected", lambda _: self._forget(browser))
         return browser
-
-    def _find(self, playwright: Playwright) -> str:
-        names = [self._executable] if self._executable else _NAMES
-        own = [] if self._executable else [playwright.chromium.executable_path]
-        if found := next(filter(None, (shutil.which(str(name)) for name in [*names, *own])), None):
-            return found
-        missing = f"There is no browser at {self._executable}" if self._executable else ""
-        raise ReadError(
-            "needs_browser",
-            f"{missing or 'No browser is installed'}. Install Chromium or Chrome, or run "
-            "`playwright install chromium`, or name one in SCRAPEMIND_BROWSER.",
-        )
 
     def _forget(self, browser: Browser) -> None:
         self._process_ids.pop(browser, None)

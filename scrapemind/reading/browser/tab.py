@@ -79,18 +79,20 @@ async def render(context: BrowserContext, visit: Visit) -> Rendering:
 
 
 async def _when_at_rest(tab: Page, traffic: Traffic, visit: Visit) -> str:
-    requests, judged = -1, ""
+    judged = ""
     while not traffic.moved_to:
+        requests = traffic.requests
         await asyncio.sleep(_TICK)
-        is_quiet, requests = not traffic.pending and requests == traffic.requests, traffic.requests
         try:
-            if not (await tab.evaluate(_AT_REST) and is_quiet):
+            if not await tab.evaluate(_AT_REST) or traffic.pending:
                 continue
             html = await _snapshot(tab.main_frame, visit)
         except Error as error:
             if "navigat" in error.message:  # The script's world went with the old document.
                 continue
             raise
+        if traffic.requests != requests:
+            continue
         if html != judged and await asyncio.to_thread(visit.is_whole, html, traffic.url):
             return html
         judged = html

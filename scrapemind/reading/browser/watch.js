@@ -1,17 +1,22 @@
 // Runs before a page's own scripts, and tells when the page has come to rest.
 (() => {
-  const PATIENCE = 3500; // Later timers and changes are taken for tickers and carousels.
+  const PATIENCE = 3000; // After loading. Later timers and changes are tickers and carousels.
   const STILLNESS = 150;
   const timers = new Set();
   let changedAt = 0;
   let scrolls = 0;
 
+  const changed = () => (changedAt = performance.now());
+  let loadedAt = Infinity;
+  addEventListener("load", () => (loadedAt = changed()));
+  const isAwaited = (delay) => delay <= PATIENCE && performance.now() + delay < loadedAt + PATIENCE;
+
   const { setTimeout: set, clearTimeout: clear } = window;
   window.setTimeout = (work, delay, ...rest) => {
     const id = set(work, delay, ...rest);
-    if (performance.now() + (Number(delay) || 0) < PATIENCE) {
+    if (isAwaited(Number(delay) || 0)) {
       timers.add(id);
-      set(() => timers.delete(id), delay);
+      set(() => timers.delete(id) && changed(), delay);
     }
     return id;
   };
@@ -20,7 +25,6 @@
     clear(id);
   };
 
-  const changed = () => (changedAt = performance.now());
   new MutationObserver(changed).observe(document, {
     childList: true,
     characterData: true,
@@ -29,7 +33,6 @@
 
   // Each call also scrolls a screen further, to bring on parts that load when they are seen.
   window[Symbol.for("scrapemind.atRest")] = () => {
-    const now = performance.now();
     const before = scrollY;
     if (document.readyState !== "complete") return false;
     if (scrolls < 10) scrollBy({ top: innerHeight, behavior: "instant" });
@@ -38,6 +41,6 @@
       changed();
       return false;
     }
-    return timers.size === 0 && (now - changedAt > STILLNESS || now > PATIENCE);
+    return timers.size === 0 && (performance.now() - changedAt > STILLNESS || !isAwaited(0));
   };
 })();

@@ -3,6 +3,7 @@
 import io
 import threading
 from functools import cache
+from itertools import groupby
 from statistics import median
 from typing import Any
 
@@ -40,18 +41,27 @@ def lines_in(data: bytes, smallest: int = 0) -> list[Line]:
         return []
     boxes = [(*box.min(axis=0).tolist(), *box.max(axis=0).tolist()) for box in result.boxes]
     usual = median(bottom - top for _, top, _, bottom in boxes)
-    return [
-        # A box's height varies with its letters, so only a much taller one is larger type.
-        Line(
-            text,
-            left,
-            right,
-            -(top + bottom) / 2,
-            usual * (1.5 if bottom - top > 1.4 * usual else 1),
-        )
-        for text, (left, top, right, bottom) in zip(result.txts, boxes, strict=True)
-        if text.strip()
-    ]
+    lines = []
+    for text, (left, top, right, bottom) in zip(result.txts, boxes, strict=True):
+        # A box's height varies with its letters and its slant, so it says little of the type.
+        is_large = bottom - top > 1.4 * usual and len(text) < 40
+        size = max(usual, 1) * (1.5 if is_large else 1)
+        lines.append(Line(text.strip(), left, right, -(top + bottom) / 2, size))
+    return _by_column([line for line in lines if line.text])
+
+
+def _by_column(lines: list[Line]) -> list[Line]:
+    """OCR reads straight across. Two columns of prose are put one after the other."""
+    if not lines:
+        return []
+    left, right = min(line.left for line in lines), max(line.right for line in lines)
+    middle, ordered = (left + right) / 2, []
+    for _, run in groupby(lines, lambda line: line.left < middle < line.right):
+        band = list(run)
+        if median(line.right - line.left for line in band) > 0.35 * (right - left):
+            band.sort(key=lambda line: line.left > middle)
+        ordered += band
+    return ordered
 
 
 def _opened(data: bytes) -> Any:

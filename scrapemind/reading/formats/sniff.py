@@ -36,7 +36,7 @@ def format_of(response: Response) -> Format | None:
     if _RECORDING.match(head) or label.startswith(("audio/", "video/")):
         return "recording"
     labelled = next((kind for name, kind in _BY_TYPE.items() if re.fullmatch(name, label)), None)
-    is_text = label.startswith("text/") or label.endswith(("xml", "yaml", "toml", "json", "pdf"))
+    is_text = label.startswith("text/") or label.endswith(("xml", "yaml", "script", "json", "pdf"))
     if not (labelled or is_text or _VAGUE.fullmatch(label)):
         return None
     opening = response.text[:1024]

@@ -61,4 +61,4 @@ def _samples(data: bytes) -> "NDArray[np.float32]":
         sound.clear()
     if not sound:
         raise ReadError("unsupported", "It has no sound that can be decoded. Try it as an MP3.")
-    return np.frombuffer(sound, np.int16).astype(np.float32) / 32768
+    return np.divide(np.frombuffer(sound, np.int16), 32768, dtype=np.float32)

@@ -94,11 +94,13 @@ def lines_of(text_page: pdfium.PdfTextPage) -> list[Line]:
 def _is_beside(before: _Word, word: _Word) -> bool:
     em = max(before.size, word.size)
     gap = max(word.left - before.right, before.left - word.right)
-    return abs(word.y - before.y) < 0.6 * em and gap < _CELL_GAP * em
+    # Justified text stretches the space between sentences most.
+    is_sentence_end = before.text.endswith(".") and before.text.islower() and word.text[0].isupper()
+    return abs(word.y - before.y) < 0.6 * em and gap < (3 if is_sentence_end else _CELL_GAP) * em
 
 
 def _line(words: list[_Word], glyphs: _Glyphs) -> Line:
-    main = max(words, key=lambda word: len(word.text))
+    main = sorted(words, key=lambda word: (round(word.size), len(word.text)))[len(words) // 2]
     pieces, before = [], None
     for word in words:
         text = word.text

@@ -15,7 +15,7 @@ from scrapemind.reading.formats.pdf.tables import table_text, tables_and_lines
 _LONGEST_HEADING = 150
 _FIRST_SENTENCE = re.compile(r".*?(?:[.!?][\"')]*(?= [^a-z]|$)|$)", re.DOTALL)
 _LEADER = re.compile(r"(?: ?\.){5,} ?")
-_PAGE_NUMBER = re.compile(r"\W*(page )?(#|[ivx]+)( ?(of|/) ?#)?\W*", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"\W*(page )?(\d+|[ivx]+)( ?(of|/) ?\d+)?\W*", re.IGNORECASE)
 _CLAUSE = re.compile(r"\(\w{1,4}\) |\d+(\.\d+)+\.? [A-Z]")
 
 
@@ -36,17 +36,16 @@ def blocks_of(sheets: list[Sheet]) -> list[Block]:
         return []
     style = _style([line for sheet in sheets for line in sheet.lines])
     blocks: list[Block] = []
-    aside: dict[str, Block] = {}
+    aside: list[Block] = []
     for number, (lines, running) in enumerate(_without_running_lines(sheets, style), 1):
         anchor = f"page={number}"
         for block in _page_blocks(lines, style):
             block.anchor = anchor
             _append(blocks, block, style)
-        for line in running:
-            text = prose.tidy(line.text)
-            aside.setdefault(_pattern(text), Block("paragraph", text, anchor=anchor, main=False))
-    notes = [block for pattern, block in aside.items() if not _PAGE_NUMBER.fullmatch(pattern)]
-    return prose.close_up_levels([block for block in blocks + notes if block.text])
+        texts = (_clean(line.text) for line in running if not _PAGE_NUMBER.fullmatch(line.text))
+        aside += (Block("paragraph", text, anchor=anchor, main=False) for text in texts)
+    first_of_each = {block.text: block for block in reversed(aside) if block.text}
+    return prose.close_up_levels([*blocks, *reversed(first_of_each.values())])
 
 
 def _style(lines: list[Line]) -> _Style:
@@ -64,10 +63,6 @@ def _style(lines: list[Line]) -> _Style:
     return _Style(size, leading, monospaced, bold, Joiner(line.text for line in lines))
 
 
-def _pattern(text: str) -> str:
-    return re.sub(r"\d+", "#", text)
-
-
 def _without_running_lines(
     sheets: list[Sheet], style: _Style
 ) -> Iterator[tuple[list[Line], list[Line]]]:
@@ -76,7 +71,7 @@ def _without_running_lines(
     def marks(number: int, line: Line) -> set[tuple[str, int, int | None]]:
         """A running line repeats exactly, or but for a figure that counts with the pages."""
         y, figures = round(line.y / line.size), re.findall(r"\d{1,5}", line.text)
-        counted = {(_pattern(line.text), y, int(figure) - number) for figure in figures}
+        counted = {(re.sub(r"\d+", "#", line.text), y, int(figure) - number) for figure in figures}
         return {(line.text, y, None), *counted}
 
     edges = [_edge_lines(sheet.lines, style) for sheet in sheets]
@@ -121,8 +116,9 @@ def _page_blocks(lines: list[Line], style: _Style) -> Iterator[Block]:
 
 def _is_stacked(above: Line, line: Line, style: _Style) -> bool:
     """Whether two lines are in the same type, with no extra space between them."""
+    is_mid_sentence = len(above.text) > 50 and not prose.SENTENCE_END.search(above.text)
     return (
-        abs(above.size - line.size) < 0.08 * line.size
+        abs(above.size - line.size) < (0.15 if is_mid_sentence else 0.08) * line.size
         and (above.bold == line.bold or (line.text[:1].islower() and len(above.text) > 30))
         and 0 < above.y - line.y < (max(style.leading, 1.2) + 0.25) * line.size
     )

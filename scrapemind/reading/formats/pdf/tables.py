@@ -58,7 +58,7 @@ def _wraps(row: Row, line: Line) -> bool:
 
 def _is_next_cell(row: Row, line: Line) -> bool:
     first, last = row[0][0], row[-1][-1]
-    lowest = min(first.y, last.y) - 0.6 * line.size
+    lowest = min(cell[-1].y for cell in row) - 0.6 * line.size
     is_level = lowest < line.y < first.y + _TALLEST_CELL * 1.2 * line.size
     return is_level and line.left > last.right
 
@@ -70,7 +70,7 @@ def _began_cell(earlier: Row, cell: Cell, beside: Line) -> bool:
         len(earlier) == 1
         and _is_under(line, cell[0])
         and line.right < beside.left
-        and line.y - beside.y < 0.9 * line.size
+        and line.y - beside.y < max(beside.y - cell[-1].y, 0) + 0.9 * line.size
     )
 
 

@@ -1,0 +1,71 @@
+"""Finding a Chromium on this machine, and starting it shut off from the network."""
+
+import asyncio
+import logging
+import os
+import shutil
+from pathlib import Path
+
+from playwright.async_api import Browser, Error, Playwright
+
+from scrapemind.reading.response import ReadError
+
+log = logging.getLogger(__name__)
+
+_NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "microsoft-edge",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
+SWITCHES = [
+    # Whatever is not sent through a page's proxy goes nowhere.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-gpu",
+    "--js-flags=--max-old-space-size=512",
+]
+_LAUNCH_SECONDS = 30
+
+
+def find_browser(named: Path | None, playwright: Playwright) -> str:
+    names = [str(named)] if named else [*_NAMES, playwright.chromium.executable_path]
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    missing = f"There is no browser at {named}" if named else "No browser is installed"
+    raise ReadError(
+        "needs_browser",
+        f"{missing}. Install Chromium or Chrome, or run `playwright install chromium`, "
+        "or name one in SCRAPEMIND_BROWSER.",
+    )
+
+
+async def launch(named: Path | None, playwright: Playwright) -> tuple[Browser, int]:
+    """The running browser, and its process id."""
+    executable = find_browser(named, playwright)
+    try:
+        async with asyncio.timeout(_LAUNCH_SECONDS):
+            browser = await playwright.chromium.launch(
+                executable_path=executable,
+                args=SWITCHES,
+                # Chromium has no sandbox for root.
+                chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
+            )
+            session = await browser.new_browser_cdp_session()
+            processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
+    except (Error, TimeoutError) as error:
+        log.info("%s did not start: %s", executable, error)
+        raise ReadError(
+            "needs_browser",
+            f"The browser {executable} did not start; --verbose shows why. "
+            "Name another Chromium or Chrome in SCRAPEMIND_BROWSER.",
+        ) from None
+    return browser, next(process["id"] for process in processes if process["type"] == "browser")
