@@ -35,8 +35,7 @@ class _Tools:
     """The docstrings of these methods are what the client's model reads."""
 
     def __init__(self, settings: Settings) -> None:
-        # Headers are meant for origins that the user typed, and here the user types none.
-        self._settings = settings.model_copy(update={"foreign_urls": True, "headers": {}})
+        self._settings = settings.replace(foreign_urls=True)
 
     async def ask(
         self,

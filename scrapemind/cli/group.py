@@ -31,7 +31,8 @@ class _Group(click.Group):
         try:
             ctx.exit(self._exit_code(ctx, ctx.obj))
         except KeyboardInterrupt:
-            ctx.obj.fail("Interrupted. Nothing that was stored is lost.")
+            resumes = ctx.invoked_subcommand in ("crawl", "refresh")
+            ctx.obj.fail("Interrupted." + " The same command resumes." * resumes, label="")
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             ctx.exit(PIPE_CLOSED)

@@ -96,10 +96,10 @@ class Session:
         with suppress(OSError):
             write(f"{plain(message)}\n", sys.stderr)
 
-    def fail(self, message: str) -> None:
+    def fail(self, message: str, label: str = "Error: ") -> None:
         message = scrub(message, self._secrets)
         if not self.as_json:
-            self.note(f"Error: {message}")
+            self.note(label + message)
             return
         from scrapemind.records import blank_answer, failure
 
@@ -107,7 +107,7 @@ class Session:
         try:
             self.print(json_line(failure(message, like)))
         except OSError:
-            self.note(f"Error: {message}")
+            self.note(label + message)
 
     def explain(self, error: Exception) -> ScrapeMindError:
         """Any failure as one whose message is fit to show."""

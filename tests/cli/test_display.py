@@ -1,5 +1,6 @@
 import json
 import unicodedata
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -58,13 +59,25 @@ def is_harmless(text):
 def test_an_answer_in_a_pipe():
     answer = result("It costs £40.", answer="£40", model="gemini")
     assert shown(answer, on_terminal=False) == (
-        "✓ Answered\n\n  £40\n\n  │ It costs £40.\n  Plans\n"
+        "✓ Answered\n\n  £40\n\n  Plans\n  │ It costs £40.\n"
         f"  {URL}\n\n  Read just now · page dated 2026-03-01 · gemini\n"
     )
 
 
-def test_an_answer_that_is_its_quote_is_printed_once():
-    assert shown(result("It costs £40.", answer="It costs £40."), False).count("£40") == 1
+@pytest.mark.parametrize(("said", "times"), [("Plans: No, £40.", 1), ("No. Plans: No, £40.", 2)])
+def test_a_local_answer_is_printed_only_if_it_adds_to_its_quote(said, times):
+    assert shown(result("No, £40.", answer=said, model="local"), False).count("£40") == times
+
+
+def test_rows_stand_under_their_header_and_a_gap_between_them_shows():
+    answer = result("| Plan |\n|---|\n| Solo |\n| Duo |\n| Team |", answer="Solo and Team")
+    answer.chunks[0].layout.extend([("header", 0, 14), ("row", 15, 23), ("row", 24, 31)])
+    whole = answer.quotes[0]
+    answer.quotes[:] = [
+        replace(whole, text="| Team |", start=32),
+        replace(whole, text="| Solo |", start=15),
+    ]
+    assert "│ | Plan |\n  │ | Solo |\n  │ …\n  │ | Team |\n" in shown(answer, False)
 
 
 def test_an_undecided_result_leads_with_the_passage_and_a_refusal_with_its_words():
@@ -79,7 +92,7 @@ def test_an_old_copy_states_its_age():
 
 
 def test_key_words_are_marked_even_without_colour(monkeypatch):
-    answer = result("It costs £40.", marks=[(9, 12)])
+    answer = result("It costs £40.", answer="Yes", marks=[(9, 12)])
     assert "\x1b[1;36m£40\x1b[0m" in shown(answer)
     monkeypatch.setenv("NO_COLOR", "1")
     assert "\x1b[1m£40\x1b[0m" in shown(answer)
@@ -98,7 +111,7 @@ def test_page_text_is_neither_markup_nor_a_command():
     st.text("ab 日本\n", min_size=1, max_size=300), st.lists(st.tuples(*[st.integers(0, 300)] * 2))
 )
 def test_wrapping_and_marking_lose_nothing_and_fit_the_width(text, marks):
-    lines = unstyled(shown(result(text, marks=map(sorted, marks)))).splitlines()
+    lines = unstyled(shown(result(text, answer="Yes", marks=map(sorted, marks)))).splitlines()
     quoted = "".join(line[3:] for line in lines if line.startswith("  │"))
     assert quoted.replace(" ", "") == "".join(text.split())
     assert max(map(cell_len, lines)) <= 40

@@ -7,7 +7,7 @@ import scrapemind
 from scrapemind.cli import options, targets
 from scrapemind.cli.asker import Asker
 from scrapemind.cli.session import Session
-from scrapemind.cli.views.answer import chunks_view
+from scrapemind.cli.views.quotes import chunks_view
 
 
 class _Asking(click.Command):
