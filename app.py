@@ -1,0 +1,12 @@
+"""Start the app from a checkout: `streamlit run app.py`."""
+
+import streamlit as st
+
+from scrapemind.ui import screen, server
+
+app = st.App(
+    screen.show,
+    lifespan=server.lifespan(open_browser=not st.get_option("server.headless")),
+    routes=server.ROUTES,
+    middleware=server.MIDDLEWARE,
+)

@@ -1,0 +1,8 @@
+"""The Streamlit app."""
+
+
+def launch(port: int | None = None, open_browser: bool = True) -> None:
+    """Serve the app on this machine until interrupted. With no port, a free one is taken."""
+    from scrapemind.ui.server import serve
+
+    serve(port, open_browser)

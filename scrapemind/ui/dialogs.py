@@ -1,0 +1,120 @@
+"""What opens over the page. The tab remembers it, so that a job's end does not close it."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+import scrapemind
+from scrapemind.errors import ScrapeMindError
+from scrapemind.ui import chores, host
+from scrapemind.ui.html import pages
+from scrapemind.ui.html.markup import note, problem, short, tag
+from scrapemind.ui.html.progress import progress
+from scrapemind.ui.live import watch
+from scrapemind.ui.tab import Tab, this_tab
+from scrapemind.words import counted
+
+
+def open_dialog(tab: Tab, dialog: Callable[..., None], *args: Any) -> None:
+    tab.dialog = functools.partial(dialog, tab, *args)
+
+
+def _close() -> None:
+    this_tab().dialog = None
+
+
+def _dialog(title: str, width: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Titles are Markdown to Streamlit, so they are fixed words and name no page."""
+
+    def decorate(draw: Callable[..., None]) -> Callable[..., None]:
+        @st.dialog(title, width=width, on_dismiss=_close)
+        @functools.wraps(draw)
+        def show(*args: Any) -> None:
+            try:
+                draw(*args)
+            except ScrapeMindError as error:
+                st.html(problem(str(error)))
+
+        return show
+
+    return decorate
+
+
+def _choose(urls: list[str]) -> str:
+    return st.selectbox("Page", urls, format_func=short) if len(urls) > 1 else urls[0]
+
+
+@_dialog("What I read", "medium")
+def what_i_read(tab: Tab, urls: list[str]) -> None:
+    from scrapemind.store import Collection, Store
+
+    url, site = _choose(urls), tab.target.site if tab.target else ""
+    collection = Collection.site(site) if site else Collection.page(url)
+    with Store(host.settings()) as store:
+        page, copy = store.page(collection, url), store.copy(collection, url)
+    if not (page and copy):
+        st.html(note("This page is no longer stored: it was forgotten, or is gone from its site."))
+        return
+    st.html(pages.facts(page, copy.source))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        reading = tab.reading
+        if reading and not reading.done:
+            watch(reading, lambda: st.html(progress(reading.step, reading.title)))
+        elif not site and st.button("Read it again", icon=":material/refresh:"):
+            tab.read(max_age=0)
+            st.rerun()
+        st.download_button(
+            "Download as text",
+            lambda: page.markdown,
+            "page.txt",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    with st.container():
+        if reading and reading.error:
+            st.html(problem(reading.error))
+    st.html(pages.content(page))
+
+
+@_dialog("History", "medium")
+def history(tab: Tab, kind: str, name: str) -> None:
+    from scrapemind.store import Collection, Store
+
+    urls = [name]
+    if kind == "site":
+        with Store(host.settings()) as store:
+            copies = store.copies(Collection.site(name))
+        urls = [copy.url for copy in sorted(copies, key=lambda copy: copy.since, reverse=True)]
+    if not urls:
+        st.html(note("This site has no pages yet."))
+        return
+    url = _choose(urls)
+    if len(urls) == 1:
+        st.html(note(short(url), "article"))
+    st.html(pages.history(scrapemind.history(url, settings=host.settings())))
+
+
+@_dialog("Report", "medium")
+def report(tab: Tab, name: str) -> None:
+    from scrapemind.ui.html.report import charts
+
+    st.html(charts(scrapemind.report(name, settings=host.settings())))
+
+
+@_dialog("Forget it?", "small")
+def forget(tab: Tab, name: str) -> None:
+    doomed = scrapemind.forget(name, dry_run=True, settings=host.settings())
+    amount = f"{counted(doomed.pages, 'page')} and {counted(doomed.versions, 'version')}"
+    st.html(tag("p", tag("b", short(name))))
+    st.html(tag("p", f"This erases {amount}, with any cached answers. It cannot be undone."))
+    if doomed.sites:
+        st.html(note(f"It also leaves {', '.join(doomed.sites)}, and no refresh brings it back."))
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        keep, erase = st.button("Keep it"), st.button("Forget it", type="primary")
+    if erase:
+        chores.forget(tab, name)
+    if keep or erase:
+        _close()
+        st.rerun()

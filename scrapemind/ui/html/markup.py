@@ -1,0 +1,64 @@
+"""Build HTML in which every plain string is escaped."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from html import escape
+from typing import TypeAlias
+
+
+class Html(str):
+    """Markup made by `tag`. Any operation on it gives a plain `str`, which is escaped again."""
+
+
+Content: TypeAlias = "str | Iterable[Content] | None"
+
+
+def join(*content: Content) -> Html:
+    return Html("".join(_markup(piece) for piece in content))
+
+
+def _markup(content: Content) -> str:
+    if isinstance(content, str):
+        return content if isinstance(content, Html) else escape(content)
+    return "" if content is None else join(*content)
+
+
+def tag(selector: str, /, *content: Content, **attributes: str | None) -> Html:
+    """`tag("p.note", text, aria_label=...)`. An attribute that is None is left out."""
+    name, *classes = selector.split(".")
+    named = {"class": " ".join(classes) or None} | attributes
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(value)}"'
+        for key, value in named.items()
+        if value is not None
+    )
+    return Html(f"<{name}{written}>{join(*content)}</{name}>")
+
+
+def link(url: str, *content: Content) -> Html:
+    """A link to a web page, in a new tab. Any other kind of URL gives only the words."""
+    if not url.startswith(("http://", "https://")):
+        return tag("span", *content)
+    return tag("a", *content, href=url, target="_blank", rel="noopener noreferrer")
+
+
+def icon(name: str) -> Html:
+    """One of the Material Symbols that Streamlit ships."""
+    return tag("span.sm-icon", data_icon=name, aria_hidden="true")
+
+
+def note(text: str, symbol: str = "info") -> Html:
+    return tag("p.sm-note", icon(symbol), tag("span", text, dir="auto"))
+
+
+def problem(text: str) -> Html:
+    return tag("p.sm-note.sm-problem", icon("error"), tag("span", text, dir="auto"), role="alert")
+
+
+def when(moment: datetime) -> str:
+    local = moment.astimezone()
+    return f"{local.day} {local:%b %Y, %H:%M %Z}"
+
+
+def short(url: str) -> str:
+    return url.removeprefix("https://").removeprefix("http://").removesuffix("/")

@@ -1,0 +1,89 @@
+"""Pages as they were read, and how they have changed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from scrapemind.page import Block, Page
+from scrapemind.results import Source
+from scrapemind.ui.html.markup import Html, join, link, note, short, tag, when
+from scrapemind.ui.html.prose import blocks
+from scrapemind.words import counted, dotted
+
+if TYPE_CHECKING:
+    from scrapemind.store import Version
+
+SHOWN_CHARS = 100_000
+SHOWN_CHANGES = 300
+
+
+def summary(pages: Sequence[Page | Source], *, explain: bool) -> Html:
+    """A line for each page. `explain` adds why one was not read whole."""
+    return tag("div.sm-pages", (_line(page, explain) for page in pages))
+
+
+def _line(page: Page | Source, explain: bool) -> Html:
+    name = page.title or short(page.url)
+    if page.status == "ok":
+        return note(f"{name} · read {when(page.fetched_at)}", "check")
+    outcome = "read in part" if page.status == "partial" else "not read"
+    return note(f"{name} · {outcome}{f'. {page.reason}' if explain else ''}", "warning")
+
+
+def facts(page: Page, source: Source) -> Html:
+    how = ", in a browser" if page.rendered else ""
+    return tag(
+        "div.sm-source",
+        tag("p", link(page.final_url, short(page.final_url))),
+        tag("p", f"Read {when(page.fetched_at)}{how}"),
+        note(source.reason, "warning") if source.reason else None,
+    )
+
+
+def content(page: Page) -> Html:
+    """The main content, then what stands around it, which is searched too."""
+    around = [block for block in page.blocks if not block.main]
+    title = tag("summary", "Text around the main content")
+    return tag(
+        "div.sm-document",
+        _opening([block for block in page.blocks if block.main]),
+        tag("details", title, _opening(around)) if around else None,
+        lang=page.language or None,
+    )
+
+
+def _opening(run: list[Block]) -> Html:
+    """As much as a browser shows without stalling."""
+    sizes = accumulate((len(block.text) for block in run), initial=0)
+    shown = [block for block, before in zip(run, sizes, strict=False) if before < SHOWN_CHARS]
+    rest = f"{counted(len(run) - len(shown), 'more block')} were read. The download has them."
+    return join(tag("div.sm-prose", blocks(shown)), note(rest) if shown != run else None)
+
+
+def history(versions: Sequence["Version"]) -> Html:
+    return tag("ol.sm-history", (tag("li", _version(version)) for version in versions))
+
+
+def _version(version: "Version") -> Iterator[Html]:
+    state = f"until {when(version.until)}" if version.until else "current"
+    yield tag("p", tag("b", when(version.since)), tag("span.sm-badge", state))
+    details = [
+        f"{counted(version.added, 'line')} added, {version.removed:,} removed"
+        if version.diff
+        else "The oldest version kept",
+        f"in {version.site}" if version.site else "",
+        f"content hash {version.content_hash[:12]}",
+        version.retired,
+    ]
+    yield tag("p.sm-note", dotted(*details))
+    if version.diff:
+        lines = version.diff.split("\n")
+        yield tag("div.sm-diff", map(_change, lines[:SHOWN_CHANGES]))
+        if len(lines) > SHOWN_CHANGES:
+            yield note("There are more changes. The command “scrapemind history” prints them all.")
+
+
+def _change(line: str) -> Html:
+    if line.startswith("@@"):
+        return tag("p", line.removeprefix("@@").strip())
+    return tag("ins" if line.startswith("+") else "del", tag("span", line[:1]), line[1:].strip())

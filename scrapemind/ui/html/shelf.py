@@ -1,0 +1,47 @@
+"""The library's entries, and the outcomes of jobs on them."""
+
+from typing import TYPE_CHECKING
+
+from scrapemind.ui.html.markup import Html, icon, join, note, problem, short, tag, when
+from scrapemind.words import counted, dotted, size
+
+if TYPE_CHECKING:
+    from scrapemind.sites.summary import CrawlSummary
+    from scrapemind.store import Stored
+
+
+def entry(item: "Stored") -> Html:
+    is_site = item.kind == "site"
+    details = [
+        counted(item.pages, "page") if is_site else short(item.name),
+        dotted(size(item.bytes), item.fetched_at and when(item.fetched_at)),
+        f"{counted(item.stale_pages, 'page')} could not be read again" if item.stale_pages else "",
+        "" if item.pages or is_site else "Gone from its site",
+    ]
+    return tag(
+        "div.sm-entry",
+        icon("library_books" if is_site else "article"),
+        tag(
+            "div",
+            tag("b", item.title or short(item.name), dir="auto"),
+            (tag("span", detail) for detail in details if detail),
+        ),
+    )
+
+
+def crawled(summary: "CrawlSummary") -> Html:
+    counts = {
+        "new or changed": summary.fetched,
+        "unchanged": summary.unchanged,
+        "removed": summary.removed,
+        "duplicate": summary.duplicates,
+        "failed": summary.failed,
+        "still to fetch": summary.waiting,
+    }
+    told = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    text = f"{short(summary.site)}: {told or 'nothing to fetch'}."
+    if summary.stopped == "interrupted":
+        outcome = note(f"Stopped. {text} Refresh goes on from here.", "pause_circle")
+    else:
+        outcome = note(text, "check") if summary.ok else problem(text)
+    return join(outcome, (note(warning, "warning") for warning in summary.warnings))

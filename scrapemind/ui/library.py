@@ -1,0 +1,150 @@
+"""The sidebar's second part: the stored pages and sites, and what can be done with them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+import scrapemind
+from scrapemind import urls
+from scrapemind.errors import ScrapeMindError
+from scrapemind.ui import chores, dialogs, form, host
+from scrapemind.ui.html import shelf
+from scrapemind.ui.html.markup import join, note, problem, short, tag
+from scrapemind.ui.html.progress import progress
+from scrapemind.ui.jobs import Job
+from scrapemind.ui.live import watch
+from scrapemind.ui.tab import Tab
+from scrapemind.ui.targets import SITE
+from scrapemind.words import counted
+
+if TYPE_CHECKING:
+    from scrapemind.store import Stored
+
+LISTED = 8
+
+state = st.session_state
+
+
+def show(tab: Tab) -> None:
+    with st.container(key="library"):
+        st.html(tag("h2.sm-heading", "Library"))
+        if host.is_shared():
+            st.html(note("Others can reach this app, so its library is closed.", "lock"))
+            return
+        _crawl_form(tab)
+        with st.container(key="chore", gap="xsmall"):
+            _chore(tab)
+        try:
+            _entries(tab, scrapemind.stored(settings=host.settings()))
+        except ScrapeMindError as error:
+            st.html(problem(str(error)))
+
+
+def _attempt(start: Callable[[], None]) -> None:
+    try:
+        start()
+    except ScrapeMindError as error:
+        state.library_problem = str(error)
+
+
+def _crawl_form(tab: Tab) -> None:
+    def crawl() -> None:
+        _attempt(lambda: chores.crawl(tab, state.crawl_url, state.crawl_name, state.crawl_pages))
+
+    with st.expander("Crawl a site", icon=":material/add:"), st.form("crawl", border=False):
+        st.text_input("Start at", key="crawl_url", placeholder="https://example.com/docs/")
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+            st.text_input("Name", key="crawl_name", placeholder="Optional")
+            st.number_input("Page limit", 1, value=None, key="crawl_pages", placeholder="Default")
+        st.html(tag("p.sm-note", "It stays in that folder and obeys robots.txt."))
+        st.form_submit_button("Crawl", on_click=crawl, width="stretch")
+
+
+def _chore(tab: Tab) -> None:
+    if refusal := state.pop("library_problem", ""):
+        st.html(problem(refusal))
+    if (job := host.chore) and not job.done:
+        tab.chore = job
+        watch(job, lambda: _under_way(job))
+        if job.title in chores.STOPPABLE:
+            st.button("Stop", icon=":material/stop:", on_click=job.stop.set)
+    elif tab.chore:
+        _outcome(tab.chore)
+
+
+def _under_way(job: Job[Any]) -> None:
+    st.html(progress(None, "Stopping") if job.stop.is_set() else progress(job.step, job.title))
+
+
+def _outcome(job: Job[Any]) -> None:
+    match job.result:
+        case None:
+            st.html(problem(job.error))
+        case chores.Archive(data, warnings):
+            for warning in warnings:
+                st.html(note(warning, "warning"))
+            st.download_button(
+                "Download the export",
+                lambda: data,
+                "scrapemind-export.zip",
+                on_click="ignore",
+                type="primary",
+                icon=":material/download:",
+            )
+        case list(summaries):
+            st.html(join(map(shelf.crawled, summaries)) or note("Nothing was read."))
+        case forgotten:
+            st.html(note(f"Forgot {short(forgotten.name)}.", "check"))
+
+
+def _entries(tab: Tab, stored: "list[Stored]") -> None:
+    if not stored:
+        st.html(
+            tag("p.sm-note", "Pages that you ask about, and sites that you crawl, appear here.")
+        )
+    words = st.text_input("Find", type="search", live=True) if len(stored) > LISTED else ""
+    found = [item for item in stored if words.casefold() in f"{item.title} {item.name}".casefold()]
+    found.sort(key=lambda item: item.kind != "site")
+    with st.container(gap="xsmall"):
+        for item in found[:LISTED]:
+            _entry(tab, item)
+    if len(found) > LISTED or words:
+        st.html(tag("p.sm-note", f"{len(found[:LISTED])} of {counted(len(stored), 'item')} shown"))
+
+
+def _entry(tab: Tab, item: "Stored") -> None:
+    from scrapemind.store import Collection
+
+    name, is_site = item.name, item.kind == "site"
+    key = Collection(item.kind, name).key
+    actions: dict[str, Callable[[], None]] = {
+        "Refresh": lambda: chores.refresh(tab, name),
+        "History": lambda: dialogs.open_dialog(tab, dialogs.history, item.kind, name),
+        "Report": lambda: dialogs.open_dialog(tab, dialogs.report, name),
+        "Export": lambda: chores.export(tab, name),
+        "Forget": lambda: dialogs.open_dialog(tab, dialogs.forget, name),
+    }
+    if not is_site:
+        del actions["Report"]
+    is_file = not is_site and not name.startswith(urls.WEB)
+    if is_file:
+        del actions["Refresh"]
+    with st.container(key=f"entry-{key}", gap=None):
+        st.html(shelf.entry(item))
+        with st.container(horizontal=True):
+            st.button(
+                "Ask this site" if is_site else "Ask this page",
+                key=f"ask-{key}",
+                type="tertiary",
+                disabled=is_file,
+                on_click=form.turn_to,
+                args=[tab, SITE + name if is_site else name],
+            )
+            st.menu_button(
+                "More",
+                list(actions),
+                key=f"more-{key}",
+                type="tertiary",
+                on_click=lambda: _attempt(actions[state[f"more-{key}"]]),
+            )

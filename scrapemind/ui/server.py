@@ -1,0 +1,98 @@
+"""The web server around the app: its safety settings, its sample page, its start and its end."""
+
+import contextlib
+import os
+import socket
+import sys
+import threading
+import tomllib
+import webbrowser
+from collections.abc import AsyncIterator, Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.responses import HTMLResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from scrapemind.errors import UsageError
+from scrapemind.settings import Settings
+from scrapemind.ui import host, sample, screen
+
+CONFIG = Path(__file__).with_name("config.toml")
+
+# Escaping is what keeps page text inert. These stand behind it, and keep other sites from
+# framing the app or learning a question from its address.
+HEADERS = {
+    "Content-Security-Policy": "img-src 'self' data: blob:; media-src 'none'; frame-src 'none'; "
+    "object-src 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+def _with_headers(app: ASGIApp) -> ASGIApp:
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        async def add_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        await app(scope, receive, add_headers)
+
+    return respond
+
+
+ROUTES = [Route(sample.PATH, lambda _: HTMLResponse(sample.PAGE.read_bytes()))]
+MIDDLEWARE = [Middleware(_with_headers)]
+
+
+def lifespan(*, open_browser: bool) -> Callable[[st.App], Any]:
+    @contextlib.asynccontextmanager
+    async def run(_: st.App) -> AsyncIterator[None]:
+        sys.stderr.write(f"ScrapeMind is at {host.address()} (Ctrl-C stops it)\n")
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[host.address()], daemon=True).start()
+        host.models()
+        yield
+        host.finish()
+
+    return run
+
+
+def serve(port: int | None, open_browser: bool) -> None:
+    Settings()  # A wrong setting is better reported in the terminal than in the browser.
+    options = dict(_dotted(tomllib.loads(CONFIG.read_text(encoding="utf-8"))))
+    options["server.headless"] = True
+    if port is not None:
+        _check_free(options["server.address"], port)
+        options["server.port"] = port
+    app = st.App(
+        screen.show,
+        lifespan=lifespan(open_browser=open_browser),
+        routes=ROUTES,
+        middleware=MIDDLEWARE,
+    )
+    with contextlib.suppress(KeyboardInterrupt):
+        app.run(config=options)
+
+
+def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _check_free(address: str, port: int) -> None:
+    advice = "Choose another with --port, or leave it out to take a free one."
+    if not 0 < port <= 65535:
+        raise UsageError(f"There is no port {port}: ports run from 1 to 65535. {advice}")
+    try:
+        socket.create_server((address, port)).close()
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
+        raise UsageError(f"Port {port} cannot be used: {cause}. {advice}") from None
