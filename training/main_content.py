@@ -29,10 +29,10 @@ from scrapemind.reading.html.parsing import parse
 
 WEIGHTS = Path(network.__file__).with_name("main_content.npz")
 WIDTH, WORD_WIDTH = 32, 12
-MIN_DOMAINS = 12
+MIN_DOMAINS = 25
 """A word must be used by this many sites, so that no one site is learnt by heart."""
-EPOCHS, RATE, DECAY, WORD_DROPOUT = 10, 2e-3, 0.1, 0.3
-RECALL_WEIGHT = 2.0
+EPOCHS, RATE, DECAY, WORD_DROPOUT = 6, 2e-3, 0.1, 0.5
+RECALL_WEIGHT = 4.0
 
 
 @dataclass

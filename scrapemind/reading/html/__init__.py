@@ -6,7 +6,7 @@ parse ─ lay out as lines in boxes ─ drop overlays ─ recognise structure �
 
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import SelectolaxError
 
 from scrapemind.errors import UsageError
 from scrapemind.page import Document, PageStatus, Problem
@@ -18,7 +18,7 @@ from scrapemind.reading.html.links import Links
 from scrapemind.reading.html.main_content import mark_chosen, mark_main
 from scrapemind.reading.html.metadata import describe, refresh_target
 from scrapemind.reading.html.outline import blocks_of
-from scrapemind.reading.html.parsing import LimitError, parse
+from scrapemind.reading.html.parsing import LimitError, Tree, parse
 from scrapemind.reading.html.structure import recognise
 from scrapemind.reading.html.verdict import Verdict, judge
 from scrapemind.reading.html.walk import lay_out
@@ -51,7 +51,7 @@ def extract(html: str, url: str, *, selector: str | None = None) -> Extraction:
         return Extraction(Document(), "unreadable", "limit", f"a page with {error}")
 
 
-def _extract(tree: LexborHTMLParser, url: str, selector: str | None) -> Extraction:
+def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     links, things = Links(tree, url), linked_data.things_in(tree)
     document = describe(tree, links, things)
     chosen = _matches(tree, selector) if selector else set()
@@ -74,7 +74,7 @@ def _extract(tree: LexborHTMLParser, url: str, selector: str | None) -> Extracti
     return Extraction(document, *verdict, None if target == url.partition("#")[0] else target)
 
 
-def structured(tree: LexborHTMLParser, links: Links, chosen: set[int]) -> Layout:
+def structured(tree: Tree, links: Links, chosen: set[int]) -> Layout:
     """The page as the classifier of main content sees it, in use and in training."""
     layout = lay_out(tree, links, chosen)
     drop_overlays(layout)
@@ -82,7 +82,7 @@ def structured(tree: LexborHTMLParser, links: Links, chosen: set[int]) -> Layout
     return layout
 
 
-def _matches(tree: LexborHTMLParser, selector: str) -> set[int]:
+def _matches(tree: Tree, selector: str) -> set[int]:
     try:
         return {node.mem_id for node in tree.css(selector)}
     except SelectolaxError:

@@ -8,14 +8,14 @@ from scrapemind.reading.html.layout import Box, Layout, Line
 from scrapemind.reading.html.values import CURRENCIES
 
 _CONSENT_NAMES = frozenset(
-    "<dialog> cookie cookies cookiebot consent gdpr onetrust didomi usercentrics cmplz cky".split()
+    "cookie cookies cookiebot consent gdpr onetrust didomi usercentrics cmplz cky".split()
 )
 _AD_NAMES = frozenset(
     "ad ads advert advertisement adsbygoogle adthrive adslot dfp taboola outbrain".split()
 )
-_SUSPECTS = _CONSENT_NAMES | _AD_NAMES | {"<noscript>"}
+_SUSPECTS = _CONSENT_NAMES | _AD_NAMES
 _MENU_NAMES = frozenset(
-    """<nav> <header> <footer> nav navbar navigation menu breadcrumb breadcrumbs pagination share
+    """nav navbar navigation menu breadcrumb breadcrumbs pagination share
     social footer sidebar""".split()
 )
 _CONSENT = re.compile(r"cookie|consent|tracking technolog", re.IGNORECASE)
@@ -24,27 +24,41 @@ _CHOICE = re.compile(
     r"zustimm|acept|accett)",
     re.IGNORECASE,
 )
-_FACT = re.compile(rf"[{CURRENCIES}%@]|[0-9](?:[0-9][ .)-]*[0-9]{{3}}|[ -](?i:day|hour|year))")
+_FACT = re.compile(
+    rf"[{CURRENCIES}%@0-9](?:(?<![0-9])|[0-9][ .)-]*[0-9]{{3}}|[ -](?i:day|hour|year))"
+)
 _PLEA = re.compile(r"javascript|\bjs\b|browser", re.IGNORECASE)
 _OVERLAY_LINES = 2000
 _AD_CHARS = 150
 _PLEA_CHARS = 400
 _MENU_ENTRY_WORDS = 7
+_MENU_LINK_SHARE = 0.7
 _MENU_CHARS = 30_000
 
 
-def is_bare_menu(node: LexborNode) -> bool:
-    """Whether all its text is in links and buttons, none of which holds a price or a contact."""
+def is_bare_menu(node: LexborNode, *, is_declared: bool) -> bool:
+    """Whether its text is all in links and buttons, none of which holds a price or a contact.
+
+    A menu that is declared as one may also have titles, if they hold no number.
+    """
     text = node.text(strip=True)
-    if len(text) > _MENU_CHARS or _FACT.search(text):
+    if not text or len(text) > _MENU_CHARS:
+        return not text
+    controls = node.css("a, button, label, style")
+    linked = "".join([control.text(strip=True) for control in controls])
+    if len(linked) < len(text) * (_MENU_LINK_SHARE if is_declared else 1):
         return False
-    controls = node.css("a, button, label, svg, style")
-    return not text or sum([len(control.text(strip=True)) for control in controls]) >= len(text)
+    return _digits(linked) >= _digits(text) and not _FACT.search(text)
+
+
+def _digits(text: str) -> int:
+    return sum(map(text.count, "0123456789"))
 
 
 def drop_overlays(layout: Layout) -> None:
     for box in layout.boxes:
-        if not _SUSPECTS.isdisjoint(box.words) and box.end - box.start < _OVERLAY_LINES:
+        is_suspect = box.tag in ("dialog", "noscript") or not _SUSPECTS.isdisjoint(box.words)
+        if is_suspect and box.end - box.start < _OVERLAY_LINES:
             lines = layout.inside(box)
             if _is_overlay(box, lines):
                 for line in lines:
@@ -59,7 +73,7 @@ def _is_overlay(box: Box, lines: list[Line]) -> bool:
         return is_plea or all(line.kind == "image" for line in lines)
     if box.tag != "dialog" and box.node.css_matches("h1, main, article"):
         return False
-    if _CONSENT_NAMES.isdisjoint(box.words):
+    if box.tag != "dialog" and _CONSENT_NAMES.isdisjoint(box.words):
         return _is_ad(box, text)
     # A policy's section on cookies, or a recipe for them, offers no choice.
     has_choice = any(_CHOICE.search(line.text) for line in lines if line.link_chars)
@@ -84,7 +98,9 @@ def drop_menus(layout: Layout) -> None:
     """Drop what is left of menus, once it is known not to be the main content."""
     done_from = len(layout.lines)
     for box in reversed(layout.boxes):
-        if box.start < done_from and not _MENU_NAMES.isdisjoint(box.words):
+        if box.start < done_from and (
+            box.tag in ("nav", "header", "footer") or not _MENU_NAMES.isdisjoint(box.words)
+        ):
             done_from = box.start
             for line in layout.lines[box.start : box.end]:
                 if not line.main and _is_menu_entry(line, box):

@@ -16,6 +16,7 @@ Indexes = NDArray[np.intp]
 _KINDS = {k: n for n, k in enumerate("paragraph heading item term record table code image".split())}
 _WORD = re.compile(r"\w+")
 _HAS_DIGIT = re.compile(r"[0-9]").search
+_BOX_WORDS = 12
 _PROSE_CHARS = 80
 
 
@@ -40,7 +41,11 @@ def features_of(layout: Layout, lines: list[Line], title: str) -> Features:
     box_words: dict[tuple[int, int], tuple[str, ...]] = {}
     position = [0, *accumulate(line.kind != "gone" for line in layout.lines)]
     for box in layout.boxes:
-        start, end, words = position[box.start], position[box.end], box.words
+        start, end, words = (
+            position[box.start],
+            position[box.end],
+            (box.tag, *box.words[:_BOX_WORDS]),
+        )
         if end - start == 1:
             line_words[start] += words
         elif end > start:
@@ -48,10 +53,11 @@ def features_of(layout: Layout, lines: list[Line], title: str) -> Features:
     box_words.setdefault((0, len(lines)), ())
     starts, ends = np.array(list(box_words), dtype=np.intp).T
     counts = _counts(lines, title)
+    amounts = _amounts(counts)
     bags = [*line_words, *box_words.values()]
     return Features(
-        _line_numbers(counts),
-        _box_numbers(counts, starts, ends),
+        _line_numbers(counts, amounts),
+        _box_numbers(amounts, starts, ends),
         starts,
         ends,
         _parents(list(box_words), len(lines)),
@@ -62,7 +68,7 @@ def features_of(layout: Layout, lines: list[Line], title: str) -> Features:
 
 def _text_words(text: str) -> tuple[str, ...]:
     """Boilerplate gives itself away in its first words. Capitals keep them apart from names."""
-    return (*text[:40].upper().split(maxsplit=5)[:5], "$" + text[-1])
+    return (*text[:40].upper().split(maxsplit=4)[:4], "$" + text[-1])
 
 
 def _counts(lines: list[Line], title: str) -> Floats:
@@ -84,7 +90,7 @@ def _counts(lines: list[Line], title: str) -> Floats:
         )
         for line in lines
     ]
-    return np.array(rows, dtype=np.float32).T
+    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(len(rows), -1).T
 
 
 def _share(text: str, known: set[str]) -> float:
@@ -100,8 +106,7 @@ def _amounts(counts: Floats) -> Floats:
     return np.stack([chars, unlinked, prose, titles], axis=1)
 
 
-def _line_numbers(counts: Floats) -> Floats:
-    amounts = _amounts(counts)
+def _line_numbers(counts: Floats, amounts: Floats) -> Floats:
     totals = amounts.sum(0)
     columns = [
         np.log1p(counts[:6].T) / np.float32([3, 3, 2, 1, 1, 1]),
@@ -110,14 +115,14 @@ def _line_numbers(counts: Floats) -> Floats:
         amounts[:, 1:3] / amounts[:, :1],
         amounts.cumsum(0) / (totals + 1e-3),
         np.sqrt(amounts[:, :3] / (totals[:3] + 1)),
-        np.linspace(0, 1, len(amounts))[:, None],
+        np.arange(len(amounts))[:, None] / len(amounts),
         np.broadcast_to(np.log1p(totals[:3]).clip(0, 11) / 5 - 1.5, (len(amounts), 3)),
     ]
     return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
-def _box_numbers(counts: Floats, starts: Indexes, ends: Indexes) -> Floats:
-    sums = np.concatenate([np.zeros((1, 4)), _amounts(counts).cumsum(0, dtype=np.float64)])
+def _box_numbers(amounts: Floats, starts: Indexes, ends: Indexes) -> Floats:
+    sums = np.concatenate([np.zeros((1, 4)), amounts.cumsum(0, dtype=np.float64)])
     inside, totals, lines = sums[ends] - sums[starts], sums[-1] + 1e-3, (ends - starts)[:, None]
     columns = [
         np.sqrt(inside.clip(0) / totals),

@@ -25,7 +25,9 @@ _TICKS = re.compile("`+")
 
 def tidy(text: str) -> str:
     """Single spaces, and no characters that a reader cannot see."""
-    text = " ".join(text.split())
+    text = text.strip().replace("\n", " ")
+    if "  " in text:
+        text = " ".join(text.split())
     if text.isprintable():
         return text
     text = " ".join(_UNSEEN.sub("", text).split())
@@ -34,6 +36,8 @@ def tidy(text: str) -> str:
 
 def straighten(text: str) -> str:
     """Browsers treat these quotation marks as equal when they look for a linked passage."""
+    if text.isascii():
+        return text
     return text.replace("’", "'").replace("‘", "'").replace("“", '"').replace("”", '"')
 
 
@@ -86,18 +90,29 @@ class Run:
     def take(self) -> Line:
         """End the line. Marks that are still open carry over to the next."""
         pieces, spans = self.pieces, self._spans
-        for mark, (start, closing) in reversed(self.open.items()):
-            spans.append((mark, start, len(pieces), closing))
-            self.open[mark] = (0, closing)
-        line = _marked(pieces, spans) if spans else line_of(straighten(tidy("".join(pieces))))
+        if self.open:
+            for mark, (start, closing) in reversed(self.open.items()):
+                spans.append((mark, start, len(pieces), closing))
+                self.open[mark] = (0, closing)
+        if not spans:
+            line = line_of(straighten(tidy("".join(pieces))))
+        elif len(spans) == 1 and spans[0][0] == LINK and _is_all(pieces, spans[0]):
+            text = straighten(tidy("".join(pieces)))
+            line = Line(text, f"[{escape(text)}{spans[0][3]}", len(text))
+        else:
+            line = _marked(pieces, spans)
         pieces.clear()
         spans.clear()
         return line
 
 
+def _is_all(pieces: list[str], span: _Span) -> bool:
+    return span[1] == 0 and not "".join(pieces[span[2] :]).strip()
+
+
 def _marked(pieces: list[str], spans: list[_Span]) -> Line:
     whole, verbatim = "".join(pieces), [span for span in spans if span[0] == CODE]
-    if not whole.isascii() and straighten(whole) != whole:
+    if straighten(whole) != whole:
         pieces = _outside(verbatim, straighten, pieces)
     rich = _outside(verbatim, escape, pieces) if _MAY_BE_MARKUP(whole) else pieces.copy()
     sizes = {LINK: 0, CONTROL: 0, BOLD: 0}

@@ -16,7 +16,8 @@ from scrapemind.page import BlockKind
 Attributes = Mapping[str, str | None]
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}")
+_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LETTERS_ONLY = bytes(byte if bytes([byte]).islower() else 32 for byte in range(256))
 
 
 @dataclass(slots=True, eq=False)
@@ -31,7 +32,7 @@ class Box:
     end: int
     children: list["Box"]
     words: tuple[str, ...] = ()
-    """Its tag in angle brackets, and the words of its class and id."""
+    """The words of its class and id."""
 
     @property
     def classes(self) -> str:
@@ -39,9 +40,13 @@ class Box:
 
 
 @lru_cache(maxsize=16384)
-def name_words(tag: str, *names: str | None) -> tuple[str, ...]:
-    words = _NAME_WORD.findall(" ".join([name[:200] for name in names if name]))
-    return (f"<{tag}>", *dict.fromkeys(map(str.lower, words)))
+def words_in(names: str | None) -> tuple[str, ...]:
+    """The words of a class or id, in lower case."""
+    if not names:
+        return ()
+    if not names.islower():
+        names = _CAPITAL.sub(" ", names).lower()
+    return tuple(names.encode().translate(_LETTERS_ONLY).decode().split())
 
 
 @dataclass(slots=True, eq=False)

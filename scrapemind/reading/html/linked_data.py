@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
-
 from scrapemind.reading.html.inline import plain
+from scrapemind.reading.html.parsing import Tree
 
 Thing = dict[str, Any]
 
@@ -46,10 +45,12 @@ _NESTED = ("@graph", "mainEntity", "contactPoint", "hasVariant")
 _MAX_THINGS = 200
 
 
-def things_in(tree: LexborHTMLParser) -> list[Thing]:
+def things_in(tree: Tree) -> list[Thing]:
     """The things that the page is about, without those that it only refers to."""
     queue: list[Any] = []
-    for script in tree.css("script[type='application/ld+json' i]"):
+    for script in tree.tags("script"):
+        if "ld+json" not in script.attrs.sget("type").lower():
+            continue
         try:
             queue.append(json.loads(script.text(), strict=False, parse_float=str, parse_int=str))
         except (ValueError, RecursionError):

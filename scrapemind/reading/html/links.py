@@ -3,17 +3,16 @@
 import re
 from urllib.parse import quote
 
-from selectolax.lexbor import LexborHTMLParser
-
 from scrapemind import urls
+from scrapemind.reading.html.parsing import Tree
 
 _UNSAFE_IN_MARKDOWN = re.compile(r'[\x00-\x20()<>\\|`"\x7f-\xa0]')
 
 
 class Links:
-    def __init__(self, tree: LexborHTMLParser, url: str) -> None:
+    def __init__(self, tree: Tree, url: str) -> None:
         self._tree = tree
-        base = tree.css_first("base[href]")
+        base = next((node for node in tree.tags("base") if "href" in node.attrs), None)
         self._base = (base and urls.join(url, base.attrs.sget("href"))) or url
         self._known: dict[str, str] = {}
 
@@ -36,7 +35,7 @@ class Links:
     def on_page(self) -> tuple[list[str], list[str]]:
         """Every link, and those that are only ever marked `nofollow`."""
         followed: dict[str, bool] = {}
-        for node in self._tree.css("a[href], area[href], frame[src]"):
+        for node in self._tree.tags("a", "area", "frame"):
             attributes = node.attributes
             href = attributes.get("href") or attributes.get("src") or "#"
             if href[0] != "#" and (url := self.absolute(href)) and not followed.get(url):

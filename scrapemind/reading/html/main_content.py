@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from scrapemind.reading.html.layout import Layout, Line
 
-THRESHOLD = 0.1
+THRESHOLD = 0.2
 """Low, since a line wrongly left out costs more than one wrongly kept."""
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from scrapemind.page import Media
 from scrapemind.reading.html.inline import plain
 from scrapemind.reading.html.layout import Attributes
 from scrapemind.reading.html.links import Links
+from scrapemind.reading.html.parsing import Tree
 
 _SAYS_NOTHING = re.compile(
     r"(?:image|img|photo|picture|icon|logo|banner|spacer|thumbnail|placeholder|arrow|alt|null|"
@@ -28,7 +29,7 @@ def alt_text(image: Attributes) -> str:
     if not alt or _is_decoration(image) or 0 < _pixels(image) <= 2:
         return ""
     alt = plain(alt)
-    return "" if _SAYS_NOTHING.fullmatch(alt[:300]) else alt
+    return "" if len(alt) < 80 and _SAYS_NOTHING.fullmatch(alt) else alt
 
 
 def image_source(image: Attributes) -> str | None:
@@ -47,9 +48,9 @@ def _pixels(image: Attributes) -> int:
     return int(width) if width.isdecimal() and len(width) < 6 else 0
 
 
-def embedded(tree: LexborHTMLParser, links: Links) -> list[Media]:
+def embedded(tree: Tree, links: Links) -> list[Media]:
     found: dict[str, Media] = {}
-    for node in tree.css("img, video, audio, iframe[src]"):
+    for node in tree.tags("img", "video", "audio", "iframe"):
         for media in _media(node, links):
             if media.url:
                 found.setdefault(media.url, media)

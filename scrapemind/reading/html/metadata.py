@@ -3,13 +3,13 @@
 import re
 from datetime import date
 
-from selectolax.lexbor import LexborHTMLParser
-
 from scrapemind.page import Document
 from scrapemind.reading.html.inline import plain
 from scrapemind.reading.html.linked_data import Thing, said
 from scrapemind.reading.html.links import Links
 from scrapemind.reading.html.media import embedded
+from scrapemind.reading.html.parsing import Tree
+from scrapemind.reading.html.styles import is_for_no_scripts
 
 _PUBLISHED = (
     "article:published_time", "datepublished", "citation_publication_date", "citation_date",
@@ -18,16 +18,20 @@ _PUBLISHED = (
 _UPDATED = (
     "article:modified_time", "datemodified", "og:updated_time", "dcterms.modified", "last-modified",
 )  # fmt: skip
+_TITLE_PARENTS = ("head", "body", "div")
+"""Not those of a picture's title."""
 _FEEDS = ("application/rss+xml", "application/atom+xml", "application/feed+json")
 _REFRESH = re.compile(r"""\s*(\d{1,9})(?:\.\d*)?\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
 _IMMEDIATE_SECONDS = 1
 _STUB_SECONDS = 10
 
 
-def describe(tree: LexborHTMLParser, links: Links, things: list[Thing]) -> Document:
+def describe(tree: Tree, links: Links, things: list[Thing]) -> Document:
     """A document with everything but its blocks."""
     meta = _meta(tree)
-    title = tree.css_first("title:not(svg *)")
+    title = next(
+        (n for n in tree.tags("title") if n.parent and n.parent.tag in _TITLE_PARENTS), None
+    )
     document = Document(
         title=plain(title.text() if title else "") or plain(meta.get("og:title", "")),
         language=_language(tree, meta),
@@ -41,18 +45,22 @@ def describe(tree: LexborHTMLParser, links: Links, things: list[Thing]) -> Docum
     return document
 
 
-def refresh_target(tree: LexborHTMLParser, links: Links, *, is_stub: bool) -> str | None:
+def refresh_target(tree: Tree, links: Links, *, is_stub: bool) -> str | None:
     """A page with nothing else to say may take a few seconds to send its reader on."""
-    for node in tree.css("meta[http-equiv=refresh i]:not(noscript *)"):
+    for node in tree.tags("meta"):
+        if (node.attributes.get("http-equiv") or "").lower() != "refresh" or is_for_no_scripts(
+            node
+        ):
+            continue
         match = _REFRESH.match(node.attributes.get("content") or "")
         if match and int(match[1]) <= (_STUB_SECONDS if is_stub else _IMMEDIATE_SECONDS):
             return links.absolute(match[2].strip()) or None
     return None
 
 
-def _meta(tree: LexborHTMLParser) -> dict[str, str]:
+def _meta(tree: Tree) -> dict[str, str]:
     meta: dict[str, str] = {}
-    for node in tree.css("meta[content], time[datetime]"):
+    for node in tree.tags("meta", "time"):
         get = node.attributes.get
         name = get("property") or get("name") or get("itemprop") or get("http-equiv") or ""
         if node.tag == "time" and not name:
@@ -66,7 +74,7 @@ def _meta(tree: LexborHTMLParser) -> dict[str, str]:
     return meta
 
 
-def _language(tree: LexborHTMLParser, meta: dict[str, str]) -> str:
+def _language(tree: Tree, meta: dict[str, str]) -> str:
     root = tree.root.attributes if tree.root else {}
     declared = (
         root.get("lang"),
@@ -92,12 +100,13 @@ def _robots(meta: dict[str, str]) -> list[str]:
     return list(dict.fromkeys(directives + ["noindex", "nofollow"] * ("none" in directives)))
 
 
-def _add_relations(document: Document, tree: LexborHTMLParser, links: Links) -> None:
-    for node in tree.css("link[href]:is([rel~=canonical i], [rel~=alternate i])"):
+def _add_relations(document: Document, tree: Tree, links: Links) -> None:
+    for node in tree.tags("link"):
         get = node.attributes.get
-        if not (url := links.absolute(get("href"))):
+        relations = {"canonical", "alternate"}.intersection((get("rel") or "").lower().split())
+        if not relations or not (url := links.absolute(get("href"))):
             continue
-        if "canonical" in (get("rel") or "").lower():
+        if "canonical" in relations:
             document.canonical = document.canonical or url
         elif (get("type") or "").lower() in _FEEDS:
             document.feeds.append(url)

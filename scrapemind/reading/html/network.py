@@ -10,6 +10,7 @@ range of lines, so every sum is a difference of two running totals, and the cost
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from itertools import repeat
 from types import ModuleType
 from typing import Any
 
@@ -45,7 +46,7 @@ def _fitted() -> tuple[dict[str, int], dict[str, Floats]]:
 def inputs(features: Features, vocabulary: Mapping[str, int]) -> dict[str, Array]:
     """Word 0 stands for all that are not in the vocabulary."""
     at = np.arange(len(features.lines))
-    words = np.array([vocabulary.get(word, 0) for word in features.words], dtype=np.intp)
+    words = np.fromiter(map(vocabulary.get, features.words, repeat(0)), np.intp)
     word_ends = np.concatenate([[0], np.cumsum(words > 0)])[features.word_ends]
     by_start, by_end = np.argsort(features.starts), np.argsort(features.ends)
     return {
@@ -75,6 +76,8 @@ def logits(xp: ModuleType, weights: Mapping[str, Array], page: Mapping[str, Arra
 
     def layer(name: str, *parts: Array) -> Array:
         rows, step = xp.concatenate(parts, 1), _ROWS_AT_ONCE if xp is np else len(parts[0])
+        if len(rows) <= step:
+            return rows @ weights[name] + weights[f"{name}_bias"]
         products = [rows[n : n + step] @ weights[name] for n in range(0, len(rows), step)]
         return xp.concatenate(products) + weights[f"{name}_bias"]
 

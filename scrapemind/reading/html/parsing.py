@@ -3,14 +3,15 @@
 import re
 from contextlib import suppress
 
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
 MAX_DEPTH = 2000
 MAX_DEPTH_BY_SIZE = 4_000_000_000
 """A page's depth times its length: 200 deep at 20 MB."""
 MAX_REOPENED = 1_000_000
 
-_FEW_TAGS = 30_000
+_INDEXED = "a area frame img video audio iframe base link meta script style time title".split()
+_FEW_TAGS, _VERY_FEW_TAGS = 30_000, 2000
 _MAX_STREAMED_PARTS = 1000
 
 
@@ -35,7 +36,10 @@ _TAG = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII,
 )
 _FORMATTING = frozenset("b big code em font i nobr s small strike strong tt u".split())
-_FORMATTING_TAG = re.compile(rf"<(?i:{'|'.join(sorted(_FORMATTING))})[\s/][^<>]*")
+_FORMATTING_TAG = re.compile(
+    r"<[bcefinstuBCEFINSTU](?i:ig|ode|m|ont|obr|mall|trike|trong|t|)[\s/][^<>]*"
+)
+_DATA = re.compile("json|template|html|math")
 _SCOPES = frozenset("td th table svg math template".split())
 _BLOCKS = _SCOPES | frozenset(
     """div section article aside main nav header footer ul ol dl form blockquote center pre figure
@@ -43,13 +47,30 @@ _BLOCKS = _SCOPES | frozenset(
 )
 
 
-def parse(html: str) -> LexborHTMLParser:
+class Tree:
+    """A parsed page. Each search walks all of it, so one search finds all that every page needs."""
+
+    def __init__(self, parser: LexborHTMLParser) -> None:
+        self.root, self.body = parser.root, parser.body
+        self.css, self.css_matches = parser.css, parser.css_matches
+        self._by_tag: dict[str | None, list[LexborNode]] = {tag: [] for tag in _INDEXED}
+        for node in parser.css(", ".join(_INDEXED)):
+            self._by_tag[node.tag].append(node)
+        self.scripts = [
+            node for node in self.tags("script") if not _DATA.search(node.attrs.sget("type"))
+        ]
+
+    def tags(self, *names: str) -> list[LexborNode]:
+        return [node for name in names for node in self._by_tag[name]]
+
+
+def parse(html: str) -> Tree:
     if _could_be_costly(html):
         _check_nesting(html)
-    tree = LexborHTMLParser(html.lstrip("\ufeff"))
+    parser = LexborHTMLParser(html.lstrip("\ufeff"), options=LexborDocumentOptions.WO_EVENTS)
     if 'id="S:' in html:
-        _place_streamed_parts(tree)
-    return tree
+        _place_streamed_parts(parser)
+    return Tree(parser)
 
 
 def _place_streamed_parts(tree: LexborHTMLParser) -> None:
@@ -71,7 +92,7 @@ def _could_be_costly(html: str) -> bool:
     tags = html.count("<")
     if tags > _FEW_TAGS or len(html) * MAX_DEPTH > MAX_DEPTH_BY_SIZE:
         return True
-    return len(set(_FORMATTING_TAG.findall(html))) * tags > MAX_REOPENED
+    return tags > _VERY_FEW_TAGS and len(set(_FORMATTING_TAG.findall(html))) * tags > MAX_REOPENED
 
 
 def _check_nesting(html: str) -> None:

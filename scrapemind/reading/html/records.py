@@ -15,8 +15,8 @@ _NOT_CARDS = frozenset(
     """section p dl dt dd ul ol details summary table thead tbody tfoot td th nav main header
     footer blockquote form""".split()
 )
-_LABEL = re.compile(r"label|key|name|title|term|caption", re.IGNORECASE)
-_TITLE = re.compile(r"title|name|heading", re.IGNORECASE)
+_LABELS = frozenset(("label", "key", "term"))
+_TITLES = frozenset(("title", "name", "heading"))
 _CONTINUES_PRICE = re.compile(r"[.,]\d\d\b|/ ?\w")
 
 
@@ -40,7 +40,7 @@ def read_row(layout: Layout, cells: list[Box]) -> None:
 
 
 def _family(box: Box) -> str:
-    return re.sub(r"\d+", "", "".join(box.classes.split(maxsplit=1)[:1]))
+    return box.classes.lstrip().partition(" ")[0].rstrip("0123456789")
 
 
 def _read_group(layout: Layout, group: list[Box]) -> None:
@@ -114,7 +114,7 @@ def _title_as_term(layout: Layout, card: Box, lines: list[Line]) -> None:
     at, box = layout.lines.index(title, card.start), card
     while inner := next((child for child in box.children if child.start <= at < child.end), None):
         box = inner
-    if _TITLE.search(box.classes) or any(PRICE.search(line.text) for line in lines):
+    if _TITLES.intersection(box.words) or any(PRICE.search(line.text) for line in lines):
         title.kind, title.until = "term", card.end
 
 
@@ -128,7 +128,7 @@ def read_pairs(layout: Layout, box: Box) -> None:
     for left, right in pairwise(box.children):
         if left.end - left.start == 1 == right.end - right.start and left.end == right.start:
             label, value = layout.lines[left.start], layout.lines[right.start]
-            if _is_label(label) and _is_value(value) and _are_named_a_pair(left, right, label):
+            if _are_named_a_pair(left, right, label) and _is_label(label) and _is_value(value):
                 merge([label, value], _between(label.text, value.text)).kind = "record"
 
 
@@ -147,7 +147,7 @@ def _are_named_a_pair(left: Box, right: Box, label: Line) -> bool:
         return True
     if left.tag == "p" or left.classes == right.classes:
         return False
-    return bool(_LABEL.search(left.classes)) or "value" in right.classes
+    return not _LABELS.isdisjoint(left.words) or "value" in right.words or "price" in right.words
 
 
 def _is_label(line: Line) -> bool:

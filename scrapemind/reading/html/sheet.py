@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborNode
 
 from scrapemind.reading.html.anchors import Anchors
 from scrapemind.reading.html.inline import Run
-from scrapemind.reading.html.layout import HEADINGS, Attributes, Box, Layout, Line, name_words
+from scrapemind.reading.html.layout import HEADINGS, Attributes, Box, Layout, Line, words_in
 from scrapemind.reading.html.links import Links
 
 _KEPT_IF_EMPTY = frozenset(("td", "th", "tr", "li"))
@@ -12,7 +12,8 @@ _KEPT_IF_EMPTY = frozenset(("td", "th", "tr", "li"))
 _SETTINGS = {
     **dict.fromkeys(HEADINGS, "heading"),
     **dict.fromkeys(("td", "th"), "cell"),
-    **dict.fromkeys(("nav", "header", "footer", "aside"), "margin"),
+    **dict.fromkeys(("header", "footer", "aside"), "margin"),
+    "nav": "nav",
     **dict.fromkeys(("main", "article"), "content"),
 }
 
@@ -32,6 +33,10 @@ class Sheet:
     def is_between_blocks(self) -> bool:
         is_held = self.within["heading"] or self.within["cell"]
         return not (self.pieces or is_held) and self.boxes[-1].tag not in ("p", "summary")
+
+    @property
+    def is_in_margin(self) -> bool:
+        return self.within["margin"] + self.within["nav"] > 0
 
     def write(self, text: str) -> None:
         if text and (self.pieces or text != " "):
@@ -69,9 +74,11 @@ class Sheet:
         if box.tag in _SETTINGS:
             self.within[_SETTINGS[box.tag]] -= 1
         if box.end > box.start:
-            get = box.attributes.get
-            box.words = name_words(box.tag, get("class"), get("id"), get("itemprop"))
             self.layout.boxes.append(box)
+            if "class" in (attributes := box.attributes):
+                box.words = words_in(attributes["class"])
+            if "id" in attributes:
+                box.words += words_in(attributes["id"])
         elif box.tag not in _KEPT_IF_EMPTY:
             return
         if self.boxes:

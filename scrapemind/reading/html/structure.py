@@ -6,23 +6,27 @@ from scrapemind.reading.html.records import read_cards, read_pairs, read_row
 from scrapemind.reading.html.tables import Tables
 from scrapemind.reading.html.terms import read_definitions, read_heading, read_titles
 
+_LISTS = frozenset(("ul", "ol", "menu", "dir"))
+_TABLE_PARTS = frozenset(("tr", "thead", "tbody", "tfoot"))
+
 
 def recognise(layout: Layout) -> None:
     tables = Tables(layout)
     for box in layout.boxes:
-        if box.tag in HEADINGS:
+        tag, children = box.tag, box.children
+        if tag in HEADINGS:
             read_heading(layout, box)
-        elif box.tag == "table":
+        elif not children:
+            continue
+        elif tag == "table":
             for row in tables.read(box):
                 read_row(layout, row)
-        elif box.tag in ("ul", "ol", "menu", "dir"):
+        elif tag in _LISTS:
             read_cards(layout, box)
             read_list(layout, box)
-        elif box.end - box.start < 2 or not box.children:
-            continue
-        elif box.tag in ("tr", "thead", "tbody", "tfoot"):
-            continue  # Left for their table.
-        elif any(child.tag == "dt" for child in box.children):
+        elif tag in _TABLE_PARTS or children[0].end - children[0].start == box.end - box.start:
+            continue  # It is left for its table, or it only wraps its child.
+        elif "dt" in [child.tag for child in children]:
             read_definitions(layout, box)
         else:
             read_cards(layout, box)

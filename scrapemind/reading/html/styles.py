@@ -3,9 +3,10 @@
 import re
 from functools import cached_property, lru_cache
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from scrapemind.reading.html.layout import Attributes
+from scrapemind.reading.html.layout import Attributes, words_in
+from scrapemind.reading.html.parsing import Tree
 
 # Each look by the whole names that give it, and then by the endings of names.
 _LOOKS = {
@@ -37,6 +38,7 @@ _LOOKS = {
 }
 _BY_NAME = {name: look for look, (names, _) in _LOOKS.items() for name in names.split()}
 _BY_ENDING = {end: look for look, (_, ends) in _LOOKS.items() for end in ends.split()}
+_LAST_WORDS = frozenset(words_in(name)[-1] for name in _BY_NAME | _BY_ENDING)
 _ENDINGS = tuple(_BY_ENDING)
 _SHOWN_AT_SOME_SIZE = re.compile(
     r":!?(?:block|flex|grid|inline|table|contents|visible)|\bd-\w+-(?!none)|\bshow|-visible"
@@ -59,7 +61,7 @@ _MAX_RULES_CHARS = 50_000
 """Larger style sheets belong to frameworks, whose classes are known by name."""
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def _look_by_name(name: str) -> str:
     name = name.lower().replace("_", "-").replace("--", "-")
     if name.endswith(_ENDINGS) and ":" not in name:
@@ -74,15 +76,33 @@ def _look_by_style(style: str) -> str:
     return "struck" if "line-through" in style else "bold" if _BOLD.search(style) else ""
 
 
+class _LooksByClass(dict[str | None, str]):
+    """Works out each class attribute's look when it is first asked for."""
+
+    def __init__(self, rules: dict[str, str], shown: set[str]) -> None:
+        super().__init__({None: ""})
+        self._rules = {name[1:]: look for name, look in rules.items() if name[0] == "."}
+        self._shown = {name[1:] for name in shown}
+
+    def __missing__(self, classes: str) -> str:
+        names, looks = classes.split(), set[str]()
+        if not _LAST_WORDS.isdisjoint(words_in(classes)):
+            looks.update(map(_look_by_name, names))
+        if not self._rules.keys().isdisjoint(names) and self._shown.isdisjoint(names):
+            looks.update(self._rules.get(name, "") for name in names)
+        if "hidden" in looks and _SHOWN_AT_SOME_SIZE.search(classes):
+            looks.remove("hidden")
+        self[classes] = next((look for look in _LOOKS if look in looks), "") if looks else ""
+        return self[classes]
+
+
 class Styles:
     """The looks of one page's elements, from well-known names and from its own style rules."""
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
+    def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._rules, self._shown = _simple_rules(tree)
-        self._by_class: dict[str, str] = {}
-        self.plain: set[str | None] = set()
-        """The class attributes so far that have no look."""
+        self._rules, shown = _simple_rules(tree)
+        self.by_class = _LooksByClass(self._rules, shown)
 
     def look(self, attributes: Attributes) -> str:
         """A key of `_LOOKS`, or nothing."""
@@ -95,22 +115,7 @@ class Styles:
             return look
         if self._rules and "id" in attributes and (look := self._rules.get(f"#{attributes['id']}")):
             return look
-        classes = attributes.get("class") or ""
-        if (look := self._by_class.get(classes)) is None:
-            look = self._by_class[classes] = self._look_of(classes)
-            if classes and not look:
-                self.plain.add(classes)
-        return look
-
-    def _look_of(self, classes: str) -> str:
-        names = classes.split()
-        looks = set(map(_look_by_name, names))
-        if self._rules and not self._shown.intersection(names := [f".{name}" for name in names]):
-            looks.update(self._rules[name] for name in names if name in self._rules)
-        looks.discard("")
-        if "hidden" in looks and _SHOWN_AT_SOME_SIZE.search(classes):
-            looks.remove("hidden")
-        return next(look for look in _LOOKS if look in looks) if looks else ""
+        return self.by_class[attributes.get("class")]
 
     def can_be_revealed(self, node: LexborNode, attributes: Attributes) -> bool:
         """Whether a reader could get to see this hidden element."""
@@ -126,7 +131,7 @@ class Styles:
         # Whole pages are hidden until their scripts have run, and MathML for the sake of a picture.
         if node.css_matches("main, h1, article, math"):
             return True
-        if self._has_scripts and len(node.text(strip=True)) > _PAGE_SIZED_CHARS:
+        if self._tree.scripts and len(node.text(strip=True)) > _PAGE_SIZED_CHARS:
             return True
         before = _neighbour(node, "prev")
         return before is not None and len(before.text()) < 300 and before.css_matches(_CONTROL)
@@ -141,10 +146,6 @@ class Styles:
         )
 
     @cached_property
-    def _has_scripts(self) -> bool:
-        return self._tree.css_first("script:not([type*=json])") is not None
-
-    @cached_property
     def _targets(self) -> set[str]:
         """The ids that a control or a script refers to."""
         query = ", ".join(f"[{name}]" for name in _POINTERS) + ", a[href^='#']"
@@ -154,7 +155,7 @@ class Styles:
             for name, value in node.attributes.items()
             if value and (name in _POINTERS or name == "href")
         ]
-        scripts = "".join(node.text() for node in self._tree.css("script:not([type*=json])"))
+        scripts = "".join(node.text() for node in self._tree.scripts)
         in_scripts = re.findall(r"""(?:ById\(["']|["']\#)([\w:-]+)""", scripts)
         return {*re.findall(r"[\w:-]+", " ".join(values)), *in_scripts}
 
@@ -175,6 +176,10 @@ class Styles:
         return tab.text(separator=" ") if tab else panel.get("aria-label") or ""
 
 
+def is_for_no_scripts(node: LexborNode) -> bool:
+    return node.parent is not None and node.parent.tag == "noscript"
+
+
 def _neighbour(node: LexborNode, side: str) -> LexborNode | None:
     other: LexborNode | None = getattr(node, side)
     while other is not None and not other.is_element_node:
@@ -182,9 +187,13 @@ def _neighbour(node: LexborNode, side: str) -> LexborNode | None:
     return other
 
 
-def _simple_rules(tree: LexborHTMLParser) -> tuple[dict[str, str], set[str]]:
+def _simple_rules(tree: Tree) -> tuple[dict[str, str], set[str]]:
     """The looks that hold unconditionally for a `.class` or `#id`, and names that a rule shows."""
-    css = "".join(node.text() for node in tree.css("style:not([media=print], noscript *)"))
+    css = "".join(
+        node.text()
+        for node in tree.tags("style")
+        if node.attributes.get("media") in (None, "all", "screen") and not is_for_no_scripts(node)
+    )
     rules: dict[str, str] = {}
     shown: set[str] = set()
     if len(css) > _MAX_RULES_CHARS:

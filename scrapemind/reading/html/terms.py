@@ -51,7 +51,7 @@ def read_titles(layout: Layout, box: Box) -> None:
     """A toggle or a bold line names what follows it in the first box that holds more than it."""
     lines, until = layout.lines, box.end
     for child in reversed(box.children):
-        toggle = _toggle_in(child)
+        toggle = _toggle_in(child) if child.end - child.start <= _TITLE_LINES else None
         if toggle is not None:
             title = _name(layout, toggle) if child.end < until else None
         elif child.end - child.start == 1 and child.tag not in ("li", "td", "th", "dt", "dd"):

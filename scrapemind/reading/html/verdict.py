@@ -7,11 +7,10 @@ little else to say.
 import re
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
-
 from scrapemind.page import Document, PageStatus, Problem
 from scrapemind.reading.html.layout import Line
 from scrapemind.reading.html.linked_data import Thing
+from scrapemind.reading.html.parsing import Tree
 
 
 class Verdict(NamedTuple):
@@ -79,15 +78,12 @@ _APP_ROOT = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [data-reactroot],"
     " [ng-app], [ng-view], main, [role=main], #content, #main"
 )
-_SCRIPT = "script:not([type*=json], [type*=template])"
 _SHELL_CHARS = 200
 _NOTICE_CHARS = 700
 _TEASER_CHARS = 2500
 
 
-def judge(
-    tree: LexborHTMLParser, document: Document, lines: list[Line], things: list[Thing]
-) -> Verdict:
+def judge(tree: Tree, document: Document, lines: list[Line], things: list[Thing]) -> Verdict:
     lines = [line for line in lines if line.kind not in ("gone", "image")]
     size = sum(len(line.text) for line in lines if line.main)
     if size > _TEASER_CHARS:
@@ -103,9 +99,7 @@ def judge(
     return _shell(tree, lines, size)
 
 
-def _notice(
-    tree: LexborHTMLParser, titles: list[str], notices: list[str], size: int
-) -> Verdict | None:
+def _notice(tree: Tree, titles: list[str], notices: list[str], size: int) -> Verdict | None:
     """A page that stands in for the one that was asked for."""
     is_bare = sum(map(len, notices)) <= _NOTICE_CHARS
     has_form = tree.css_matches("textarea, input[type=email]")
@@ -127,14 +121,14 @@ def _notice(
     return None
 
 
-def _shell(tree: LexborHTMLParser, lines: list[Line], size: int) -> Verdict:
+def _shell(tree: Tree, lines: list[Line], size: int) -> Verdict:
     prose = sum(len(line.text) - line.link_chars for line in lines)
     has_frames = tree.css_matches("frame[src], iframe[src]:not(noscript *, [src*='//'])")
     if has_frames and prose < _SHELL_CHARS:
         return Verdict(
             "partial" if prose else "unreadable", "needs_browser", "a set of frames", True
         )
-    if not tree.css_matches(_SCRIPT):
+    if not tree.scripts:
         return Verdict() if lines else Verdict("unreadable", "empty", "a page with no text")
     is_waiting = size < _SHELL_CHARS and any(_WAITING.search(line.text) for line in lines)
     if not lines or is_waiting or (size <= _NOTICE_CHARS and _has_empty_root(tree)):
@@ -143,14 +137,15 @@ def _shell(tree: LexborHTMLParser, lines: list[Line], size: int) -> Verdict:
     if size < _SHELL_CHARS and not prose:
         return Verdict("partial", "needs_browser", "only links, and scripts", True)
     # It may be a short page that is whole, but a browser's look is worth its cost.
-    return Verdict(needs_browser=size <= _NOTICE_CHARS and _has_empty_slot(tree, size))
+    return Verdict(needs_browser=size <= _NOTICE_CHARS and _has_empty_slot(tree))
 
 
-def _has_empty_root(tree: LexborHTMLParser) -> bool:
+def _has_empty_root(tree: Tree) -> bool:
     return any(not node.text(strip=True) for node in tree.css(_APP_ROOT)[:20] if node.tag != "a")
 
 
-def _has_empty_slot(tree: LexborHTMLParser, size: int) -> bool:
-    slots = ":is(div, section, tbody, ul, span, p)[id]:empty, tbody:empty, [aria-busy=true]"
+def _has_empty_slot(tree: Tree) -> bool:
+    """A container that awaits its content. An empty `span` or `p` with an id is only an anchor."""
+    slots = ":is(div, section, ul, table)[id]:empty, tbody:empty, [aria-busy=true]"
     is_component = ("-" in (node.tag or "") for node in tree.css("body :empty"))
-    return tree.css_matches(slots) or any(is_component) or size < _SHELL_CHARS // 4
+    return tree.css_matches(slots) or any(is_component)

@@ -2,7 +2,7 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from scrapemind.reading.html import values
 from scrapemind.reading.html.clutter import is_bare_menu
@@ -10,7 +10,7 @@ from scrapemind.reading.html.elements import READERS, Leave, icon, nothing, set_
 from scrapemind.reading.html.inline import BOLD, STRUCK, line_of, plain
 from scrapemind.reading.html.layout import HEADINGS, Attributes, Layout
 from scrapemind.reading.html.links import Links
-from scrapemind.reading.html.parsing import MAX_DEPTH, too_deep
+from scrapemind.reading.html.parsing import MAX_DEPTH, Tree, too_deep
 from scrapemind.reading.html.sheet import Sheet
 from scrapemind.reading.html.styles import Styles
 
@@ -40,12 +40,14 @@ _ROLES = {
     "definition": "dd",
 }
 _KEEP_THEIR_TAG = frozenset(("ol", "ul", "td", "th", "tr", "body", "pre", "img", "svg", *HEADINGS))
+_TELLING = frozenset(("id", "name", "role", "style", "hidden", "aria-hidden", "aria-expanded"))
+_MENUS = frozenset(("nav", "ul", "li"))
 _TOGGLES = frozenset(("button", "a", "div", "span", "label", "p"))
 _MARKS = {"struck": STRUCK, "bold": BOLD}
 _STAGE_DIRECTION = re.compile(r"\b(?:skip to|opens? in|toggle)\b", re.IGNORECASE)
 
 
-def lay_out(tree: LexborHTMLParser, links: Links, chosen: set[int]) -> Layout:
+def lay_out(tree: Tree, links: Links, chosen: set[int]) -> Layout:
     """Elements whose `mem_id` is among `chosen` are read even if hidden, and get a box each."""
     sheet = Sheet(links)
     if tree.body is not None:
@@ -56,6 +58,7 @@ def lay_out(tree: LexborHTMLParser, links: Links, chosen: set[int]) -> Layout:
 class _Walker:
     def __init__(self, sheet: Sheet, styles: Styles, chosen: set[int]) -> None:
         self._sheet, self._styles, self._chosen = sheet, styles, chosen
+        self._close_box, self._looks = sheet.close_box, styles.by_class
 
     def read(self, body: LexborNode) -> None:
         pieces, enter = self._sheet.pieces, self._enter
@@ -68,7 +71,7 @@ class _Walker:
                     if pieces or not text.isspace():
                         pieces.append(text)
                     node = node.next
-                elif (leave := enter(node)) is None:
+                elif (tag := node.tag) in _UNREAD or not tag or not (leave := enter(tag, node)):
                     node = node.next
                 elif len(stack) > MAX_DEPTH:
                     raise too_deep(MAX_DEPTH)
@@ -78,15 +81,12 @@ class _Walker:
             node, leave = stack.pop()
             leave()
 
-    def _enter(self, node: LexborNode) -> Leave | None:
-        tag = node.tag
-        if tag is None or tag in _UNREAD:
-            return None
+    def _enter(self, tag: str, node: LexborNode) -> Leave | None:
         attributes = node.attributes
         if self._chosen and node.mem_id in self._chosen and tag != "pre":
             return self._block(tag, node, attributes)
         if attributes and not (
-            len(attributes) == 1 and attributes.get("class") in self._styles.plain
+            _TELLING.isdisjoint(attributes) and self._looks[attributes.get("class")] == ""
         ):
             return self._attributed(tag, node, attributes)
         if tag in _BLOCKS:
@@ -133,7 +133,7 @@ class _Walker:
             return lambda: sheet.write(" ")
         if look == "cents":
             sheet.attach(values.decimal_point(sheet.run.tail(), values.first_words(node)))
-        elif look == "menu" and tag in ("ul", "div") and self._is_menu(node):
+        elif look == "menu" and tag in ("ul", "div") and self._is_menu(node, "nav"):
             sheet.end_line()
             return None
         leave = (self._block if tag in _BLOCKS else self._inline)(tag, node, attrs)
@@ -148,16 +148,18 @@ class _Walker:
 
     def _block(self, tag: str, node: LexborNode, attributes: Attributes) -> Leave | None:
         sheet = self._sheet
-        within = sheet.within
-        if (tag == "nav" or (within["margin"] and tag in ("ul", "li"))) and self._is_menu(node):
+        if tag in _MENUS and (tag == "nav" or sheet.is_in_margin) and self._is_menu(node, tag):
             sheet.end_line()
             return None
         sheet.open_box(tag, node, attributes)
-        return sheet.close_box
+        return self._close_box
 
-    def _is_menu(self, node: LexborNode) -> bool:
-        """Most elements of most pages are in menus, so it pays not to read them one by one."""
-        return not (self._sheet.within["content"] or self._chosen) and is_bare_menu(node)
+    def _is_menu(self, node: LexborNode, tag: str) -> bool:
+        """Much of a page is in menus, so it pays not to read their entries one by one."""
+        within = self._sheet.within
+        if within["content"] or self._chosen:
+            return False
+        return is_bare_menu(node, is_declared=tag == "nav" or within["nav"] > 0)
 
     def _inline(self, tag: str, node: LexborNode, attributes: Attributes) -> Leave | None:
         sheet = self._sheet
