@@ -11,9 +11,11 @@ their sizes and times, and a folder that does not match its seal is thrown away 
 import importlib
 import os
 import shutil
+import struct
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +23,7 @@ from scrapemind.store.database import explained, locked
 
 if TYPE_CHECKING:
     from chromadb.api import ClientAPI
+    from chromadb.config import Settings
 
 _CATALOGUE = "chroma.sqlite3"
 
@@ -64,7 +67,7 @@ class ChromaFolder:
     def mark(self, *, behind: bool) -> None:
         with explained(self.path):
             if behind:
-                (self.path / "behind").touch()
+                (self.path / "behind").touch(0o600)
             else:
                 (self.path / "behind").unlink(missing_ok=True)
 
@@ -80,6 +83,10 @@ class ChromaFolder:
                 shutil.rmtree(self.path)
             self.path.unlink(missing_ok=True)
 
+    def remove_if_unsealed(self) -> None:
+        if not self._seal.exists():
+            self.remove()
+
     @contextmanager
     def client(self) -> Iterator["ClientAPI"]:
         """The caller holds the lock."""
@@ -90,12 +97,22 @@ class ChromaFolder:
                 self.remove()
                 self.path.parent.mkdir(0o700, exist_ok=True)
                 self.path.mkdir(0o700)
-        with _opened(self.path) as client:
-            yield client
-        with explained(self.path):
-            self._seal.write_bytes(self._listing())
-            for path in self.path.rglob("*"):
-                path.chmod(0o700 if path.is_dir() else 0o600)
+        try:
+            with _opened(self.path) as client:
+                yield client
+            with explained(self.path):
+                if not self.is_whole():
+                    self._make_private()
+                self._seal.touch(0o600)
+                self._seal.write_bytes(self._listing())
+        finally:
+            self.remove_if_unsealed()
+
+    def _make_private(self) -> None:
+        for header in self.path.glob("*/header.bin"):
+            _blank_unused(header.parent)
+        for path in self.path.rglob("*"):
+            path.chmod(0o700 if path.is_dir() else 0o600)
 
     def _files(self) -> list[Path]:
         return sorted(Path(top, name) for top, _, names in os.walk(self.path) for name in names)
@@ -106,19 +123,32 @@ class ChromaFolder:
         return "".join(f"{name} {s.st_size} {s.st_mtime_ns}\n" for name, s in stats).encode() + b"."
 
 
+def unsealed_folders(home: Path) -> list[ChromaFolder]:
+    """Those being written, and those left by a crash, which may hold scraps of any page."""
+    paths = [*home.glob("chroma/page-*"), *home.glob("chroma/site-*")]
+    return [ChromaFolder(home, path.name) for path in paths if not (path / "seal").exists()]
+
+
+def _blank_unused(graph: Path) -> None:
+    """Chroma saves a graph's spare room uninitialised, with whatever the process had in memory.
+
+    That can be another page's text, or a key. The vectors' lengths are not set either; ours are 1.
+    """
+    _, _, _, count, width = struct.unpack_from("=iQQQQ", (graph / "header.bin").read_bytes())
+    with (graph / "data_level0.bin").open("r+b") as data:
+        size = data.seek(0, os.SEEK_END)
+        data.truncate(min(count * width, size))
+        data.truncate(size)
+    lengths = graph / "length.bin"
+    lengths.write_bytes(struct.pack("=f", 1) * (lengths.stat().st_size // 4))
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator["ClientAPI"]:
-    import chromadb.config
     from chromadb.api.client import Client
     from chromadb.errors import ChromaError
 
-    settings = chromadb.config.Settings(
-        _env_file=None,  # type: ignore[call-arg]
-        chroma_api_impl="chromadb.api.rust.RustBindingsAPI",
-        is_persistent=True,
-        persist_directory=str(path),
-        anonymized_telemetry=False,
-    )
+    settings = _settings().model_copy(update={"persist_directory": str(path)})
     try:
         with Client(settings=settings) as client:
             yield client
@@ -130,3 +160,11 @@ def _opened(path: Path) -> Iterator["ClientAPI"]:
         if isinstance(error, ChromaError) or type(error).__name__ == "PanicException":
             raise ChromaFailedError(str(error)) from error
         raise
+
+
+@cache
+def _settings() -> "Settings":
+    """Chroma's defaults, whatever the environment and `./.env` say for the user's own Chroma."""
+    from chromadb.config import Settings
+
+    return Settings.model_construct(is_persistent=True, anonymized_telemetry=False)

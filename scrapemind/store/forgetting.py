@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from scrapemind.settings import Settings
 from scrapemind.store import crawls, keywords
 from scrapemind.store.answers import erase_answers
+from scrapemind.store.chroma_folder import unsealed_folders
 from scrapemind.store.collection import Collection
 from scrapemind.store.database import Database, explained, locked
 from scrapemind.store.naming import nothing_stored, pages_named
@@ -78,6 +79,9 @@ def finish_erasing(store: Store) -> int:
                 sql = "SELECT id FROM collections WHERE key = ? AND kind = 'site'"
                 if site := db.value(sql, (key,)):
                     keywords.purge(db, keywords.site_table(site))
+        for folder in unsealed_folders(home):
+            with folder.locked():
+                folder.remove_if_unsealed()
         db.scrub()
         db.run("DELETE FROM erasures WHERE id <= ?", (max(pending),))
         return answers

@@ -90,6 +90,7 @@ class Indexer:
         try:
             chroma = client.get_collection(name, embedding_function=None)
         except NotFoundError:
+            self.folder.unseal()
             chroma = client.create_collection(
                 name, configuration=_CONFIGURATION, embedding_function=None
             )

@@ -1,9 +1,11 @@
 """What the store holds, with sizes and ages."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
+from scrapemind.errors import StoreError
 from scrapemind.settings import Settings
 from scrapemind.store.collection import VERSIONS, Collection
 from scrapemind.store.forgetting import finish_erasing, is_unfinished
@@ -54,7 +56,8 @@ def stored(*, settings: Settings | None = None) -> list[Stored]:
     """All pages and sites, the most recently read first."""
     with Store(settings) as store:
         if is_unfinished(store.db):  # What is not listed must not be on disk either.
-            finish_erasing(store)
+            with suppress(StoreError):  # On a full disk, the list shows what else could go.
+                finish_erasing(store)
         with store.db.reading():
             vector_bytes = dict(store.db.rows(_VECTOR_BYTES))
             rows = store.db.rows(_COLLECTIONS)

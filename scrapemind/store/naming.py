@@ -14,8 +14,9 @@ def pages_named(db: Database, typed: str) -> list[int]:
     for spellings in _spellings(typed):
         if pages := db.column(
             """SELECT id FROM pages WHERE url IN (SELECT value FROM json_each(?1))
-               UNION SELECT page FROM versions WHERE until IS NULL
-                   AND final_url IN (SELECT value FROM json_each(?1))""",
+               UNION SELECT page FROM versions v
+               WHERE final_url IN (SELECT value FROM json_each(?1))
+                   AND id = (SELECT max(id) FROM versions WHERE page = v.page)""",
             (json.dumps(spellings),),
         ):
             return pages

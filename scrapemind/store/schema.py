@@ -9,7 +9,7 @@ CREATE TABLE collections (
     kind TEXT NOT NULL,
     name TEXT NOT NULL,
     recipe TEXT NOT NULL,               -- how its chunks and keywords were made
-    revision INTEGER NOT NULL DEFAULT (random())  -- changes whenever its Chroma index should
+    revision INTEGER NOT NULL DEFAULT (random())  -- changes with anything that a search sees
 );
 
 CREATE TABLE pages (

@@ -75,6 +75,12 @@ class Store:
                 keywords.create(self.db, keywords.site_table(made))
             return made
 
+    def revision(self, collection: Collection) -> int | None:
+        """A number that changes whenever a search of the collection might find something else."""
+        sql = "SELECT revision FROM collections WHERE id = ?"
+        revision: int | None = self.db.value(sql, (self.find(collection),))
+        return revision
+
     def view(self, collection: Collection, as_of: date | None = None) -> View:
         """A collection that does not exist is seen as empty."""
         return View(self.find(collection) or 0, as_of, duplicates=True)
@@ -158,11 +164,12 @@ class Store:
 
     def label(self, site: Collection, url: str, *, page_type: str = "", locale: str = "") -> None:
         """Set what a search can be narrowed by. An empty value leaves the old one."""
-        self.db.run(
-            """UPDATE pages SET page_type = coalesce(nullif(?, ''), page_type),
-                   locale = coalesce(nullif(?, ''), locale) WHERE collection = ? AND url = ?""",
-            (page_type, tag_of(locale), self.find(site), url),
-        )
+        with self.db.writing():
+            found = self.find(site) or 0
+            for name, value in (("page_type", page_type), ("locale", tag_of(locale))):
+                sql = f"UPDATE pages SET {name} = ?1 WHERE collection = ?2 AND url = ?3"
+                if value and self.db.run(f"{sql} AND {name} != ?1", (value, found, url)):
+                    Versions(self.db, found, is_site=True).revise()
 
     def confirm(self, collection: Collection, url: str, at: datetime) -> None:
         """Note that the server says the version in service is still right."""

@@ -127,7 +127,7 @@ class Versions:
             )
 
     def revise(self) -> None:
-        """Mark the collection's Chroma index as out of date."""
+        """Mark the collection's Chroma index, and any cached answer from it, as out of date."""
         self.db.run("UPDATE collections SET revision = random() WHERE id = ?", (self.collection,))
 
     def split_again(self) -> None:

@@ -70,6 +70,14 @@ def test_forgetting_waits_for_a_reader_that_still_sees_the_page(filled, settings
     assert not any(files_holding(settings.home, trace) for trace in TRACES)
 
 
+def test_an_index_that_a_crash_left_half_written_goes_too(filled, settings):
+    folder = filled.chroma(Collection.page(OTHER).key)
+    folder.unseal()
+    (folder.path / "scraps").write_text(SECRETS[0])
+    forget(URL)
+    assert not files_holding(settings.home, SECRETS[0])
+
+
 def test_shared_text_and_other_answers_stay(filled):
     forget(URL)
     for collection in (Collection.page(OTHER), SITE):

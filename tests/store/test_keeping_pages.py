@@ -141,6 +141,20 @@ def test_languages_are_shares_of_the_text_and_count_a_waiting_version(store):
     assert store.languages(Collection.site("none")) == {}
 
 
+def test_a_sites_revision_changes_with_what_a_search_sees_and_nothing_else(store):
+    def changes(step):
+        before = store.revision(SITE)
+        step()
+        return store.revision(SITE) != before
+
+    assert changes(lambda: store.put(SITE, page_of("Tea"), page_type="docs"))
+    assert changes(lambda: embed(store, SITE, WordEmbedder()))
+    assert not changes(lambda: store.put(SITE, page_of("Tea"), page_type="docs"))
+    assert not changes(lambda: embed(store, SITE, WordEmbedder()))
+    assert changes(lambda: store.label(SITE, URL, page_type="blog"))
+    assert changes(lambda: store.retire(SITE, URL, "gone"))
+
+
 def test_a_sites_name_is_the_same_in_any_letter_case(store):
     store.put(Collection.site("Docs"), page_of("Tea"))
     assert store.page(Collection.site(" dOCS "), URL)

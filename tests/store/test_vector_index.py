@@ -1,12 +1,13 @@
 import os
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import chromadb
 import pytest
 from chromadb.config import Settings
 
-from scrapemind.store import embed, embedding, nearest, searching
+from scrapemind.store import Collection, embed, embedding, nearest, searching
 from scrapemind.store.prepared import RECIPE
 from tests.support.stored import (
     PAGE,
@@ -84,6 +85,17 @@ def test_an_index_is_not_built_again_without_cause(store, settings):
         assert find(store, SITE, "tea").complete
         graphs |= {path.name for path in folder.iterdir() if path.is_dir()}
     assert len(graphs) == 1
+
+
+def test_nothing_that_was_in_memory_ends_up_in_an_index(store, settings):
+    for n in range(8):
+        with ThreadPoolExecutor(8) as pool:  # Leave freed memory in each of the allocator's arenas.
+            list(pool.map(lambda size: len(b"AQ.secret-key " * size), [30, 300, 3000, 9000] * 20))
+        page = page_of(*PARAGRAPHS[: n + 1], url=f"https://example.org/{n}")
+        index(store, Collection.page(page.url), page)
+    for needle in ("AQ.secret-key", "is line", "example.org"):
+        assert not files_holding(settings.home / "chroma", needle)
+    assert find(store, Collection.page(page.url), "tea").by_vector
 
 
 def test_the_users_own_chroma_settings_are_not_ours(store, monkeypatch, tmp_path):
