@@ -31,7 +31,7 @@ def take_census(summary: CrawlSummary, ledger: Ledger, discovery: Discovery, beg
     warnings = [spent, _trap_warning(new, len(allowed) - len(new), budget_spent=bool(spent))]
     if discovery.overflowed:
         warnings.append("The site has more URLs than a crawl keeps track of. Narrow the scope.")
-    if not summary.pages:
+    if not summary.pages and not summary.stopped:
         warnings.append(_why_nothing(ledger, discovery))
     elif len(profiles) == 1 and not summary.waiting and not summary.stopped:
         warnings.append(_why_one_page(denied, discovery, len(allowed)))

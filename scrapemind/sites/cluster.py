@@ -93,6 +93,9 @@ class Cluster(Workers):
             return local, 1
         return _SpreadEmbedder(self, local), self.capacity
 
+    def rest(self) -> None:
+        """A cluster's workers are not ours to stop."""
+
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._client.close()
 

@@ -22,8 +22,9 @@ from scrapemind.sites.fingerprints import pack
 from scrapemind.sites.frontier import Host
 from scrapemind.sites.ledger import Ledger
 from scrapemind.sites.outcomes import Outcomes
-from scrapemind.sites.pacing import UNPACED_CONCURRENCY
+from scrapemind.sites.pacing import UNPACED_CONCURRENCY, is_overloaded
 from scrapemind.sites.robots import Robots
+from scrapemind.sites.sitemaps import Listing
 from scrapemind.sites.visit import Job, Task, Visit
 from scrapemind.sites.workers import Workers
 from scrapemind.store.crawls import Entry
@@ -48,6 +49,7 @@ class Coordinator:
         self._robots_attempts: Counter[str] = Counter()
         self._started = self._reported = time.monotonic()
         self._visited = 0
+        self._guess_at = 0 if ledger.profiles else FIRST_GUESS
         self.seeds_only = False
         """For a dry run."""
 
@@ -128,15 +130,17 @@ class Coordinator:
         elif self._robots_attempts[origin] == ATTEMPTS:
             host.robots[origin] = robots
             return
-        host.pace.answered(time.monotonic(), 0, strained=bool(robots.fault))
+        host.pace.answered(
+            time.monotonic(), 0, strained=bool(robots.fault), retry_after=robots.retry_after
+        )
 
     def _ask_listing(self, host: Host, robots: Robots) -> None:
         url = host.listings.popleft()
 
         def take(future: Future[Any]) -> None:
-            host.pace.answered(time.monotonic(), 0, strained=False)
-            if listing := _result(future):
-                self._discovery.take_listing(listing, url)
+            listing = _result(future) or Listing()
+            host.pace.answered(time.monotonic(), 0, strained=False, retry_after=listing.retry_after)
+            self._discovery.take_listing(listing, url)
 
         if not robots.fault and robots.allows(url):
             host.alone = True  # Which date counts must not depend on which listing is quicker.
@@ -149,7 +153,8 @@ class Coordinator:
         if robots.fault:
             self._outcomes.fail(entry, "network", robots.fault, None)
             return
-        task = Task(entry.url, robots, slow=entry in self._frontier.slow)
+        last_try = self._frontier.attempts[entry] == ATTEMPTS
+        task = Task(entry.url, robots, last_try=last_try, slow=entry in self._frontier.slow)
         if profile := self._ledger.profiles.get(entry.url):
             known = Validators(entry.url, entry.etag, entry.last_modified)
             task = replace(task, known=known, content_hash=entry.content_hash, words=profile.words)
@@ -160,33 +165,27 @@ class Coordinator:
 
     def _got_page(self, host: Host, entry: Entry, reserved: bool, future: Future[Visit]) -> None:
         host.budget += reserved
-        attempts, failed_before = self._frontier.attempts[entry], entry.failures
-        if result := _result(future):
-            page = result.page
-            log.debug("%s: %s %s", entry.url, result.outcome, result.rule or page.problem or "")
-            status = page.http_status or 0
-            busy = status in (408, 429) or status >= 500 or page.problem in ("timeout", "network")
-            busy = busy and result.outcome == "failed"
-            host.pace.answered(
-                time.monotonic(), result.seconds, strained=busy, retry_after=page.retry_after
-            )
-            self._outcomes.record(entry, result)
-            again = busy or (result.outcome == "failed" and page.problem == "cut_short")
-            error = busy or status == 403 or (result.outcome == "failed" and page.problem == "wall")
-        else:
-            self._outcomes.fail(
-                entry, "", "ScrapeMind failed on this page. Please report it.", None
-            )
-            again, error = True, False
-        if entry.state == "missing" and not self._outcomes.site_is_alive:
-            error = True
-        # Pages known to be broken say nothing new about a site that is otherwise well.
-        if attempts == 1 and not (failed_before and self._outcomes.site_is_alive):
-            host.pace.count(error=error)
-        if again and attempts < ATTEMPTS:
+        attempts, known_broken = self._frontier.attempts[entry], bool(entry.failures)
+        result = _result(future) or visit.crashed(entry.url)
+        page, failed = result.page, result.outcome == "failed"
+        log.debug("%s: %s %s", entry.url, result.outcome, result.rule or page.problem or "")
+        busy = failed and is_overloaded(page)
+        now = time.monotonic()
+        host.pace.answered(now, result.seconds, strained=busy, retry_after=page.retry_after)
+        self._outcomes.record(entry, result)
+        if failed and attempts < ATTEMPTS and (busy or page.problem in ("cut_short", None)):
             self._discovery.queue(entry)
-        self._visited += attempts == 1
-        if len(self._ledger.profiles) == FIRST_GUESS and not self._job.boilerplate:
+        if attempts == 1:
+            self._visited += 1
+            alive = self._outcomes.site_is_alive
+            blocked = failed and (page.problem == "wall" or page.http_status == 403)
+            if not (known_broken and alive):  # That says nothing new about a site that is well.
+                host.pace.count(error=busy or blocked or (entry.state == "missing" and not alive))
+        self._guess_boilerplate()
+
+    def _guess_boilerplate(self) -> None:
+        if len(self._ledger.profiles) == self._guess_at:
+            self._guess_at *= 8
             guess = repeated_blocks(self._ledger.profiles.values())
             self._job = replace(self._job, boilerplate=pack(guess))
 

@@ -40,7 +40,7 @@ def crawl(
     """
     with Store(settings) as store:
         scope, typed = _scope_for(store, str(url_or_scope_file), name)
-        scope = scope.replace(max_pages=max_pages, delay=delay)
+        scope = scope.replace(max_pages=max_pages, delay=delay, **scope.reading(store.settings))
         if retry_failed:
             site_id(store, scope.name)
         with (

@@ -1,5 +1,6 @@
 """Takes in URLs as a crawl meets them: judges each once, records why, and queues what is due."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -59,17 +60,18 @@ class Discovery:
         """The entry for a URL, made and judged if it is new. A forgotten URL has none."""
         ledger, scope = self._ledger, self.rules.scope
         page, noise = without_noise(url, scope.lift)
+        if noise == "session":  # Its value is a secret, and new with every visit.
+            url = re.sub(r"=[^&/?;]*", "=", url)
         if url not in ledger.entries:
             if len(ledger.entries) >= MIN_URLS + URLS_PER_PAGE * scope.max_pages:
                 self.overflowed = True
                 return None
             if ledger.store.is_forgotten(ledger.collection, page):
                 return None
-            now = time.time()
-            new = Entry(url=url, found_at=now, licence=scope.licence)
+            new = Entry(url=url, found_at=time.time(), licence=scope.licence)
             ledger.touch(new)
             self._judge(new)
-        return self.entry(page) if noise else ledger.entries[url]
+        return self.entry(page) if noise else ledger.entries.get(url)
 
     def follow(self, links: Iterable[str], *, first_time: bool) -> None:
         """Take in a page's links. A waiting page moves up each time that its links double."""
@@ -141,6 +143,9 @@ class Discovery:
             return Verdict(False, noise)
         verdict = self.rules.judge(entry.url)
         if verdict.allowed:
+            held = self._ledger.profiles.get(entry.url)
+            if held and (rule := self.rules.excludes(held.url, held.media_type, held.language)):
+                return Verdict(False, rule)
             robots = self.frontier.robots(entry.url)
             if not robots.allows(entry.url) if robots else entry.rule == ROBOTS:
                 return Verdict(False, ROBOTS)

@@ -34,17 +34,19 @@ class Ledger:
             self.last_run = next(crawls.load(db, Run, self._id, last_first=True), None)
         self.site.scope = scope.to_toml()
         self.run: Run | None = None
+        self._forgotten: set[str] = set()
         self._touched: set[str] = set()
         self._profiled: set[str] = set()
         self._writes: list[Callable[[], object]] = []
         self._flushed = time.monotonic()
 
     def touch(self, entry: Entry) -> None:
-        self.entries[entry.url] = entry
-        self._touched.add(entry.url)
+        if entry.url not in self._forgotten:
+            self.entries[entry.url] = entry
+            self._touched.add(entry.url)
 
     def describe(self, profile: Profile) -> None:
-        if profile != self.profiles.get(profile.url):
+        if profile != self.profiles.get(profile.url) and profile.url not in self._forgotten:
             self.profiles[profile.url] = profile
             self._profiled.add(profile.url)
             self.site.settled = False
@@ -120,8 +122,10 @@ class Ledger:
             raise ScrapeMindError(
                 f"The site {self.collection.name} was forgotten during the crawl, which has ended."
             )
-        for url in self._touched | self._profiled:
+        self._erasures = erasures
+        for url in list(self.entries):
             if self.store.is_forgotten(self.collection, url):
+                self._forgotten.add(url)
                 self.entries.pop(url, None)
                 self.profiles.pop(url, None)
                 self.site.settled = False

@@ -33,9 +33,7 @@ class Outcomes:
 
     def record(self, entry: Entry, visit: Visit) -> None:
         page = visit.page
-        self._summary.rendered += page.rendered
-        self._summary.render_seconds += page.render_seconds
-        self._summary.render_aborts += page.render_aborted
+        self._summary.count_render(page)
         if entry in self._confirmed:  # A redirect brought the same page first.
             return
         if visit.outcome == "failed":
@@ -93,10 +91,12 @@ class Outcomes:
                 named = {name: getattr(profile, name) for name in _OUTSIDE_THE_HASH}
                 self._ledger.describe(replace(before, **named))
         if before and before.page_type == "changelog":
-            old = set(unpack(before.links))
-            for link in visit.links:
-                if text_hash(link) not in old:
-                    self._discovery.hasten(self._discovery.entry(link))
+            self._hasten_new_links(visit.links, set(unpack(before.links)))
+
+    def _hasten_new_links(self, links: list[str], old: set[int]) -> None:
+        for entry in map(self._discovery.entry, links):
+            if entry and text_hash(entry.url) not in old:
+                self._discovery.hasten(entry)
 
     def _redirect(self, entry: Entry, visit: Visit) -> None:
         page = visit.page
@@ -119,7 +119,7 @@ class Outcomes:
                 self.fail(entry, "http", page.reason or "", page.http_status)
             else:
                 self._check(entry, becomes, page.http_status, page.reason or "")
-                entry.due_at += entry.target
+            entry.due_at = entry.checked_at + entry.target
             return
         since = entry.missing_since or time.time()
         self.fail(entry, "http", page.reason or "", page.http_status)

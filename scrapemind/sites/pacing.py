@@ -3,12 +3,19 @@
 from collections import deque
 from dataclasses import dataclass, field
 
+from scrapemind.page import Page
+
 UNPACED_CONCURRENCY = 4
 MAX_ADAPTIVE_DELAY = 10
 MAX_RETRY_AFTER = 300
 FIRST_BACK_OFF = 0.1
 MAX_DOUBLINGS = 5
 WINDOW, MAX_ERRORS = 15, 12
+
+
+def is_overloaded(page: Page) -> bool:
+    status = page.http_status or 0
+    return status in (408, 429) or status >= 500 or page.problem in ("timeout", "network")
 
 
 @dataclass(slots=True)

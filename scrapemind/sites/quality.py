@@ -23,6 +23,7 @@ def profile_of(page: Page, links: list[str]) -> Profile:
     profile = Profile(
         url=page.url,
         page_type=page_type(page.url),
+        media_type=page.content_type,
         language=page.language,
         locale=split_locale(page.url, page.language)[0] or page.language,
         updated=page.updated or page.published,

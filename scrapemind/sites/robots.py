@@ -18,12 +18,14 @@ class Robots:
     text: str = ""
     fault: str = ""
     """Why it could not be read. Then nothing may be fetched, but nothing is known to be barred."""
+    retry_after: float | None = None
 
     @classmethod
     def from_response(cls, response: Response) -> "Robots":
         status = response.status or 200
         if status >= 500 or status == 429 or (response.ok and response.cut_short):
-            return cls(fault=f"{response.url} could not be read (HTTP {status}). Try again later.")
+            fault = f"{response.url} could not be read (HTTP {status}). Try again later."
+            return cls(fault=fault, retry_after=response.retry_after)
         body = response.body[:MAX_BYTES] if response.ok else b""
         return cls(body.decode("utf-8-sig", errors="replace"))
 

@@ -9,7 +9,7 @@ from scrapemind import urls
 from scrapemind.sites.locales import split_locale, wanted
 from scrapemind.sites.page_types import page_type
 from scrapemind.sites.scope import ContentType, Scope
-from scrapemind.sites.traps import traps
+from scrapemind.sites.traps import signs_out, traps
 
 OUTSIDE = "outside"
 
@@ -68,10 +68,10 @@ def type_by_header(media_type: str, url: str) -> ContentType | None:
 
 
 class Rules:
-    """A scope, ready to judge URLs."""
+    """A scope, ready to judge URLs. If the user is `signed_in`, nothing may sign them out."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    def __init__(self, scope: Scope, *, signed_in: bool = False) -> None:
+        self.scope, self.signed_in = scope, signed_in
         self.roots = scope.allow or [*(() if scope.allow_regex else map(folder_of, scope.seeds))]
         whole = [prefix for prefix in scope.allow if not prefix.startswith("/")]
         self.hosts = {host_of(url) for url in (*scope.seeds, *whole)}
@@ -106,10 +106,19 @@ class Rules:
             return Verdict(False, rule)
         return Verdict(True, f"allow {allowed_by}")
 
+    def excludes(self, url: str, media_type: str, language: str) -> str | None:
+        """The rule, if any, that denies a page for what only its arrival has shown."""
+        if type_by_header(media_type, url) not in self.scope.content_types:
+            return "content type"
+        languages = self.scope.languages
+        return "language" if languages and language and not wanted(language, languages) else None
+
     def _limit(self, url: str, root: str) -> str | None:
         scope, kind = self.scope, page_type(url)
         if type_by_suffix(url) not in (*scope.content_types, "html"):
             return "content type"
+        if self.signed_in and signs_out(url):
+            return "account"
         below = _below(root, url)
         for trap in traps(url, below=below, manual=kind in ("docs", "api")):
             if trap not in scope.lift:

@@ -82,11 +82,12 @@ def run_site(
     run = ledger.run = _new_run(kind, ledger.last_run)
     summary = CrawlSummary(site=scope.name, dry_run=dry_run, resumed=0 < run.since < run.started_at)
     before = health(ledger.entries.values(), ledger.profiles.values(), run.started_at)
-    discovery = Discovery(ledger, Rules(scope), run, summary)
+    signed_in = bool(context.settings.cookies or context.settings.headers)
+    discovery = Discovery(ledger, Rules(scope, signed_in=signed_in), run, summary)
     outcomes = Outcomes(ledger, discovery, summary)
     job = visit.Job(
         uuid.uuid4().hex,
-        context.settings.model_copy(update={"gemini_key": None}),
+        context.settings.model_copy(update={"gemini_key": None, **scope.reading(context.settings)}),
         discovery.rules,
         [*scope.seeds, *typed_urls],
         ledger.site.boilerplate,
@@ -106,11 +107,13 @@ def run_site(
 
     _conclude(summary, context, discovery, outcomes)
     if dry_run:
+        summary.fetched = summary.new = 0
         read = [entry.url for entry in discovery.frontier.attempts if entry.state == "stored"]
         summary.planned = [*read, *(entry.url for entry in discovery.frontier.in_order())]
     else:
         context.progress(Step("crawl", "Looking for duplicates and boilerplate"))
         settle(ledger, discovery.rules, context.workers)
+        context.workers.rest()
     take_census(summary, ledger, discovery, run.since or run.started_at)
     after = health(ledger.entries.values(), ledger.profiles.values(), time.time())
     run.health = asdict(after) | {"staleness_p90_before": before.staleness_p90}
@@ -150,7 +153,7 @@ def _wider(rules: Rules, ledger: Ledger) -> Rules | None:
         return None
     if folder in rules.roots:
         return None
-    return Rules(rules.scope.replace(allow=[*rules.roots, folder]))
+    return Rules(rules.scope.replace(allow=[*rules.roots, folder]), signed_in=rules.signed_in)
 
 
 def _conclude(

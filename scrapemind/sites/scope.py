@@ -20,6 +20,7 @@ from pydantic import (
 
 from scrapemind import urls
 from scrapemind.errors import UsageError
+from scrapemind.settings import Settings
 from scrapemind.sites.page_types import PageType
 from scrapemind.sites.redaction import PersonalData
 from scrapemind.sites.traps import Trap
@@ -114,6 +115,10 @@ class Scope(BaseModel):
     ] = []
     max_pages: PositiveInt = 5000
     delay: Annotated[float, Field(ge=0, le=3600)] = DELAY
+    render: Annotated[Literal["auto", "always", "never"], _AnyCase] = "auto"
+    selector: str = ""
+    ocr: bool = False
+    transcribe: bool = False
     depth: dict[_Prefix, NonNegativeInt] = {}
     refresh: dict[_PageType, Annotated[str, BeforeValidator(_duration)]] = {}
 
@@ -125,6 +130,15 @@ class Scope(BaseModel):
         except ValidationError as error:
             keys, cause = _fault(error)
             raise UsageError(f"The crawl's {keys[0]} is wrong. {cause}.") from None
+
+    def reading(self, settings: Settings) -> dict[str, Any]:
+        """How pages are to be read: as the settings say if they say, or else as this scope does."""
+        chosen = {}
+        for key in ("render", "selector", "ocr", "transcribe"):
+            default = Settings.model_fields[key].default
+            value = getattr(settings, key)
+            chosen[key] = (getattr(self, key) or default) if value == default else value
+        return chosen
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.model_dump())

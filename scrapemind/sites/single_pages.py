@@ -10,13 +10,13 @@ from scrapemind.progress import Step
 from scrapemind.reading.reader import Reader
 from scrapemind.settings import Settings
 from scrapemind.sites import schedule
-from scrapemind.sites.pacing import Pace
+from scrapemind.sites.pacing import Pace, is_overloaded
 from scrapemind.sites.page_types import page_type
 from scrapemind.sites.running import Context, embed_collection
 from scrapemind.sites.scope import DELAY
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.sites.visit import is_worse
 from scrapemind.store import Collection, Copy, Store, crawls
+from scrapemind.store.readings import take_reading
 
 NAME = "single pages"
 
@@ -84,36 +84,29 @@ def lacking_credentials(name: str, settings: Settings) -> str:
 
 
 def _read(settings: Settings, known: Page, pace: Pace) -> Page:
+    if known.rendered and settings.render == "auto":
+        settings = settings.model_copy(update={"render": "always"})
     started = time.monotonic()
     with Reader(settings, [known.url]) as reader:
         page = reader.read(known.url, known=known)
-    busy = page.problem in ("timeout", "network") or page.http_status in (429, 502, 503, 504)
     now = time.monotonic()
-    pace.answered(now, now - started, strained=busy, retry_after=page.retry_after)
+    pace.answered(now, now - started, strained=is_overloaded(page), retry_after=page.retry_after)
     pace.count(error=page.status == "unreadable")
     return page
 
 
 def _take(context: Context, summary: CrawlSummary, known: Page, page: Page) -> None:
     store, collection = context.store, Collection.page(known.url)
-    summary.rendered += page.rendered
-    summary.render_seconds += page.render_seconds
-    summary.render_aborts += page.render_aborted
-    if page.http_status in (404, 410):
-        summary.removed += store.retire(collection, known.url, page.reason or "")
-    elif page.status == "unreadable" or is_worse(page, known.content_hash, _words(known)):
-        store.note_failure(collection, page)
+    summary.count_render(page)
+    with store.db.writing():  # It may have been forgotten meanwhile.
+        change = take_reading(store, page, known) if store.find(collection) else "forgotten"
+    summary.unchanged += change == "unchanged"
+    summary.removed += change == "gone"
+    if change == "failed":
         summary.failed += 1
-        summary.warnings.append(f"{known.url} keeps its last good copy. {page.reason}")
-    else:
-        with store.db.writing():  # It may have been forgotten meanwhile.
-            change = store.put(collection, page) if store.find(collection) else "forgotten"
-        summary.unchanged += change == "unchanged"
-        if change in ("new", "changed"):
-            summary.fetched += 1
-            # It takes over only with its vectors, so they are made even if a site's are left.
-            summary.embedded += embed_collection(context, collection)
-
-
-def _words(page: Page) -> int:
-    return sum(len(block.text.split()) for block in page.blocks if block.main)
+        copy = store.copy(collection)
+        summary.warnings.append(f"{known.url} keeps its last good copy. {copy and copy.reason}")
+    elif change in ("new", "changed"):
+        summary.fetched += 1
+        # It takes over only with its vectors, so they are made even if a site's are left.
+        summary.embedded += embed_collection(context, collection)

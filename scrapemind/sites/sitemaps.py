@@ -20,6 +20,7 @@ class Listing:
     pages: dict[str, str] = field(default_factory=dict)
     """Each URL, with the date given for its last change, as written."""
     sitemaps: list[str] = field(default_factory=list)
+    retry_after: float | None = None
 
 
 class _Enough(Exception):

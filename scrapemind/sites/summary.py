@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from scrapemind.page import Page
+
 Stopped = Literal["interrupted", "errors", "vanished"]
 
 
@@ -47,6 +49,11 @@ class CrawlSummary:
     dry_run: bool = False
     planned: list[str] = field(default_factory=list)
     """In a dry run, the URLs that would be taken first, in order."""
+
+    def count_render(self, page: Page) -> None:
+        self.rendered += page.rendered
+        self.render_seconds = round(self.render_seconds + page.render_seconds, 3)
+        self.render_aborts += page.render_aborted
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

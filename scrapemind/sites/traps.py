@@ -29,7 +29,7 @@ _NOISE: dict[Trap, re.Pattern[str]] = {
     "session": re.compile(r"(php|j|asp|os|zen)?_?sess(ion)?_?id\w*|oscsid|zenid|cfid|cftoken"),
 }
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
-_SESSION_VALUE = re.compile(r"(sid|s|session)=[0-9a-z-]{24,}")
+_SESSION_VALUE = re.compile(r"(sid|session)=([0-9a-z-]{24,})?")
 
 _SECTIONS: dict[Trap, re.Pattern[str]] = {
     "search": re.compile(r"/search(-?results)?(\.\w+|/)?$"),
@@ -46,10 +46,15 @@ _QUERIES: dict[Trap, re.Pattern[str]] = {
     "cart": re.compile(r"add[-_]to[-_](cart|basket|wishlist)=.*"),
     "calendar": re.compile(r"(tribe-bar-|cal_?)?(date|month|week|day)=\d[\d/-]*"),
 }
+_SIGN_OUT = re.compile(r"/(log|sign)[-_]?(out|off)([/.?]|$)", re.IGNORECASE)
 _DATE_AT_END = re.compile(r"/((?:19|2\d)\d\d)(?:[/-]\d\d?){1,2}(?:/|\.\w+)?$")
 _CALENDAR = re.compile(r"/(calendars?|agenda|events?)/(.*/)?\d{4}([/-]\d\d?){0,2}(/|\.\w+)?$")
 _PAGE_IN_PATH = re.compile(r"/page[/-](\d{1,9})(?:/|\.\w+)?$")
 _LAST = {"page": LAST_PAGE, "paged": LAST_PAGE, "offset": LAST_OFFSET, "start": LAST_OFFSET}
+
+
+def signs_out(url: str) -> bool:
+    return bool(_SIGN_OUT.search(url))
 
 
 def without_noise(url: str, lifted: Collection[Trap] = ()) -> tuple[str, Trap | None]:

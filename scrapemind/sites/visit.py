@@ -3,6 +3,7 @@
 import threading
 import time
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Literal
 
@@ -13,8 +14,7 @@ from scrapemind.reading.response import ReadError, Validators
 from scrapemind.settings import Settings
 from scrapemind.sites.boilerplate import demoted_blocks
 from scrapemind.sites.fingerprints import unpack
-from scrapemind.sites.locales import wanted
-from scrapemind.sites.quality import THIN_WORDS, is_placeholder, profile_of, without_boilerplate
+from scrapemind.sites.quality import is_placeholder, profile_of, without_boilerplate
 from scrapemind.sites.redaction import redact
 from scrapemind.sites.robots import Robots
 from scrapemind.sites.rules import Rules, type_by_header
@@ -22,10 +22,10 @@ from scrapemind.sites.sitemaps import Listing, parse_listing
 from scrapemind.sites.traps import without_noise
 from scrapemind.store.crawls import Profile
 from scrapemind.store.prepared import Prepared, prepare
+from scrapemind.store.readings import is_gone, setback
 
 Outcome = Literal["read", "unchanged", "denied", "redirect", "gone", "failed", "later"]
 
-EMPTY_CHARACTERS = 16
 _KEPT_READERS = 8
 
 
@@ -48,6 +48,8 @@ class Task:
     content_hash: str = ""
     """That of the copy held, if there is one."""
     words: int = 0
+    last_try: bool = False
+    """A page that is cut short again is taken as far as it goes."""
     slow: bool = False
     """From the second queue, so OCR and transcription may run."""
 
@@ -76,18 +78,31 @@ def visit_page(job: Job, task: Task) -> Visit:
     seconds = time.monotonic() - started - page.render_seconds
     page.url = without_noise(page.final_url, scope.lift)[0]
     page = redact(page, scope.redact)
-    outcome, rule = _judge(job, task, page)
+    failure = setback(page, task.content_hash, task.words) if page.http_status != 304 else None
+    if page.problem == "cut_short" and not task.last_try:
+        failure = page
+    page = failure or page
+    outcome, rule = _judge(job, task, page, failed=bool(failure))
     facts = replace(page, blocks=[], links=[], nofollow=[], media=[], alternates={})
     visit = Visit(outcome, facts, seconds, rule)
     if outcome in ("read", "denied", "later") or page.problem == "empty":
         visit.links = _followed_links(page)
     if outcome == "read":
-        profile = profile_of(page, visit.links)
+        profile = profile_of(page, [without_noise(link, scope.lift)[0] for link in visit.links])
         demoted = demoted_blocks(profile, _hashes(job.boilerplate))
         page, visit.profile = without_boilerplate(page, profile, demoted)
         if page.url != task.url or page.content_hash != task.content_hash:
             visit.prepared = prepare(page)
     return visit
+
+
+def crashed(url: str) -> Visit:
+    """What stands in for a visit that raised, or took its worker with it."""
+    reason = "ScrapeMind failed on this page. Run with --verbose, and report it."
+    now = datetime.now(UTC)
+    return Visit(
+        "failed", Page(url=url, final_url=url, status="unreadable", reason=reason, fetched_at=now)
+    )
 
 
 def _may_follow(rules: Rules, task: Task, target: str) -> bool:
@@ -100,26 +115,25 @@ def _may_follow(rules: Rules, task: Task, target: str) -> bool:
     return rules.judge(target).allowed and not task.robots.crawl_delay
 
 
-def _judge(job: Job, task: Task, page: Page) -> tuple[Outcome, str]:
-    scope = job.rules.scope
+def _judge(job: Job, task: Task, page: Page, *, failed: bool) -> tuple[Outcome, str]:
     if page.http_status == 304 and task.known:
         return "unchanged", ""
     if page.url != task.url:
         vetoed = page.problem == "refused" and page.http_status is not None
         if vetoed or not job.rules.judge(page.url).allowed:
             return "redirect", ""
-    if page.http_status in (404, 410):
+    if is_gone(page):
         return "gone", ""
     if not task.slow and _has_slow_work(page, job.settings):
         return "later", ""
     if page.problem == "unsupported" and not task.content_hash:
         return "denied", "content type"
-    if page.status == "unreadable" or is_worse(page, task.content_hash, task.words):
+    if failed:
         return "failed", ""
     if {"noindex", "none"} & set(page.robots):
         return "denied", "noindex"
-    if scope.languages and page.language and not wanted(page.language, scope.languages):
-        return "denied", "language"
+    if rule := job.rules.excludes(page.url, page.content_type, page.language):
+        return "denied", rule
     return ("denied", "placeholder") if is_placeholder(page) else ("read", "")
 
 
@@ -131,19 +145,6 @@ def _has_slow_work(page: Page, settings: Settings) -> bool:
         or (settings.transcribe and media.kind in ("audio", "video"))
         for media in page.media
     )
-
-
-def is_worse(page: Page, content_hash: str, words: int) -> bool:
-    """Whether the copy held is to be kept, because this one came cut short, walled or emptied."""
-    if not content_hash or page.content_hash == content_hash:
-        return False
-    if page.problem in ("cut_short", "timeout", "network", "wall", "needs_browser"):
-        return True
-    body = (b.text for b in page.blocks if b.main and b.kind != "heading")
-    if words >= THIN_WORDS and sum(map(len, body)) < EMPTY_CHARACTERS:
-        page.problem, page.reason = "empty", "The page is suddenly empty. Try again later."
-        return True
-    return False
 
 
 def _followed_links(page: Page) -> list[str]:
@@ -178,7 +179,9 @@ def visit_listing(job: Job, url: str, robots: Robots) -> Listing:
         response = reader_for(job).fetch(url, may_follow=robots.allows)
     except ReadError:
         return Listing()
-    return parse_listing(response.body, response.url) if response.ok else Listing()
+    if not response.ok:
+        return Listing(retry_after=response.retry_after)
+    return parse_listing(response.body, response.url)
 
 
 _readers: dict[tuple[str, bool], Reader] = {}

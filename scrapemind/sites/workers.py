@@ -60,8 +60,12 @@ class Workers(Executor):
 
     def embedder(self, local: "Embedder") -> tuple["Embedder", int]:
         """What to embed with, and how many batches it takes at once."""
-        self.shutdown()  # The model uses every core by itself.
         return local, 1
+
+    def rest(self) -> None:
+        """Give the cores back, until `expect` hears of more work."""
+        self.shutdown()
+        self._size = 0
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self._pool:

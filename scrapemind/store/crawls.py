@@ -26,7 +26,8 @@ CREATE TABLE crawl_urls (
 ) WITHOUT ROWID;
 CREATE TABLE crawl_profiles (
     collection_id INTEGER NOT NULL REFERENCES collections(id) ON DELETE CASCADE,
-    url TEXT NOT NULL, page_type TEXT NOT NULL, language TEXT NOT NULL, locale TEXT NOT NULL,
+    url TEXT NOT NULL, page_type TEXT NOT NULL, media_type TEXT NOT NULL,
+    language TEXT NOT NULL, locale TEXT NOT NULL,
     updated TEXT NOT NULL, canonical TEXT NOT NULL, alternates TEXT NOT NULL,
     rendered INTEGER NOT NULL, words INTEGER NOT NULL, text_density REAL NOT NULL,
     heading_depth INTEGER NOT NULL, boilerplate_ratio REAL NOT NULL, thin INTEGER NOT NULL,
@@ -101,6 +102,7 @@ class Profile:
 
     url: str
     page_type: str
+    media_type: str = ""
     language: str
     locale: str
     updated: str
