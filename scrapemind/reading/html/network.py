@@ -23,7 +23,7 @@ Array = Any
 
 ROUNDS = 2
 _NEIGHBOURS = 3
-_ROWS_AT_ONCE = 128
+_ROWS_AT_ONCE = 32
 """BLAS hands larger products to threads, which burn more time in waiting than they save."""
 
 
@@ -75,11 +75,9 @@ def logits(xp: ModuleType, weights: Mapping[str, Array], page: Mapping[str, Arra
         return xp.concatenate([xp.zeros((1, rows.shape[1]), dtype=rows.dtype), rows.cumsum(0)])
 
     def layer(name: str, *parts: Array) -> Array:
-        rows, step = xp.concatenate(parts, 1), _ROWS_AT_ONCE if xp is np else len(parts[0])
-        if len(rows) <= step:
-            return rows @ weights[name] + weights[f"{name}_bias"]
-        products = [rows[n : n + step] @ weights[name] for n in range(0, len(rows), step)]
-        return xp.concatenate(products) + weights[f"{name}_bias"]
+        rows, matrix = xp.concatenate(parts, 1), weights[name]
+        product = _product(rows, matrix) if xp is np else rows @ matrix
+        return product + weights[f"{name}_bias"]
 
     count, starts, ends = len(page["lines"]), page["starts"], page["ends"]
     bags = totals(weights["words"][page["words"]])[page["word_ends"]]
@@ -105,3 +103,9 @@ def logits(xp: ModuleType, weights: Mapping[str, Array], page: Mapping[str, Arra
         ]
         lines = lines + layer(f"context{n}", lines, *around).clip(0)
     return layer("score", lines)[:, 0]
+
+
+def _product(rows: Floats, matrix: Floats) -> Floats:
+    whole = len(rows) - len(rows) % _ROWS_AT_ONCE
+    slabs = rows[:whole].reshape(-1, _ROWS_AT_ONCE, len(matrix)) @ matrix
+    return np.concatenate([slabs.reshape(whole, matrix.shape[1]), rows[whole:] @ matrix])
