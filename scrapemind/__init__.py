@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from scrapemind.errors import ScrapeMindError as ScrapeMindError
     from scrapemind.errors import UsageError as UsageError
     from scrapemind.evaluation import evaluate as evaluate
+    from scrapemind.exporting import export as export
     from scrapemind.page import Page as Page
     from scrapemind.progress import Step as Step
     from scrapemind.reading import read as read
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from scrapemind.sites import crawl as crawl
     from scrapemind.sites import refresh as refresh
     from scrapemind.sites import watch as watch
+    from scrapemind.sites.reporting import report as report
     from scrapemind.store import clear_answers as clear_answers
     from scrapemind.store import forget as forget
     from scrapemind.store import history as history
@@ -46,6 +48,8 @@ _HOMES = {
     "page": "Page",
     "sites": "crawl refresh watch CrawlSummary",
     "store": "stored history forget clear_answers",
+    "sites.reporting": "report",
+    "exporting": "export",
     "evaluation": "evaluate",
     "reading.loader": "PageLoader",
     "retriever": "ScrapeMindRetriever",

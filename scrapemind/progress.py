@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Stage = Literal["download", "fetch", "render", "embed", "wait", "search", "answer", "crawl"]
+Stage = Literal[
+    "download", "fetch", "render", "embed", "wait", "search", "answer", "crawl", "export"
+]
 
 
 @dataclass(frozen=True, slots=True)

@@ -89,3 +89,5 @@ class Answer:
     timings: dict[str, float] = field(default_factory=dict)
     """Seconds by stage."""
     cached: bool = False
+    model_failed: bool = False
+    """The chosen model gave no usable reply; `message` says why."""

@@ -1,22 +1,26 @@
 """Fit the local models' calibration on our own questions, and print its cross-validated figures.
 
-    python training/calibrate.py TUNE.jsonl.xz local|local-small [--cache FILE] [--misses]
+    python training/calibrate.py TUNE.jsonl.xz local|local-small CACHE [--misses]
 
 `questions.jsonl` holds model-written, model-labelled questions on pages of WCXB v1.0 (Murrough
 Foley, CC-BY-4.0). The pages are not shipped: TUNE has them as JSON lines of `id` and `html`.
-Folds never share a page. `--cache` keeps the reader's outputs, so that a refit takes seconds.
+Folds never share a page. The folder CACHE keeps the models' outputs, so that a refit takes
+seconds; delete CACHE/search after a change to reading or search.
 """
 
 import argparse
+import hashlib
 import json
 import lzma
+import pickle
 import re
-import shelve
 import tempfile
-from collections.abc import Iterable, Iterator, MutableMapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -29,11 +33,14 @@ from scrapemind.answering.local.proposals import Proposal, Study, propose, study
 from scrapemind.answering.local.shortlist import Candidate
 from scrapemind.answering.retrieval import Retriever
 from scrapemind.answering.search import Found
-from scrapemind.answering.target import shelve as put_on_shelf
-from scrapemind.models.reader import Reader
+from scrapemind.answering.target import shelve
+from scrapemind.models.reader import Reader, Reading
 from scrapemind.progress import silent
 from scrapemind.settings import Settings
 from scrapemind.store import Meter, Store
+
+T = TypeVar("T")
+Row = dict[str, Any]
 
 FOLDS = 5
 PRECISION = 0.93
@@ -44,7 +51,7 @@ DENIED = 0.045
 
 @dataclass
 class Example:
-    row: dict[str, Any]
+    row: Row
     fold: int
     studied: Study
     proposals: list[Proposal]
@@ -64,51 +71,59 @@ def _words(text: str) -> str:
     return " ".join(["", *re.findall(r"[^\W_]+", text.lower()), ""])
 
 
+def cached(folder: Path, key: object, compute: Callable[[], T]) -> T:
+    file = folder / hashlib.sha256(repr(key).encode()).hexdigest()
+    if not file.exists():
+        value = pickle.dumps(compute())
+        folder.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(value)
+    return pickle.loads(file.read_bytes())
+
+
 class CachedReader(Reader):
-    def __init__(self, name: str, cache: MutableMapping[str, Any]) -> None:
+    def __init__(self, name: str, cache: Path) -> None:
         super().__init__(name, Settings(), silent)
-        self._name, self._cache = name, cache
+        self._folder = cache / name
 
-    def read(self, question: str, text: str) -> Any:
-        key = repr((self._name, "read", question, text))
-        if key not in self._cache:
-            self._cache[key] = super().read(question, text)
-        return self._cache[key]
+    def read(self, question: str, text: str) -> Reading:
+        return cached(self._folder, (question, text), partial(super().read, question, text))
 
-    def judge(self, question: str, sentences: Any) -> list[float]:
-        keys = [repr((self._name, "judge", question, text)) for text in sentences]
-        for key, text in zip(keys, sentences, strict=True):
-            if key not in self._cache:
-                [self._cache[key]] = super().judge(question, [text])
-        return [self._cache[key] for key in keys]
+    def judge(self, question: str, sentences: Sequence[str]) -> list[float]:
+        judge = partial(super().judge, question)
+        return [cached(self._folder, [question, s], partial(judge, [s]))[0] for s in sentences]
 
 
-def shortlists(tune: Path) -> Iterator[tuple[dict[str, Any], int, Found, list[Candidate]]]:
-    """Put each question to its page as `ask` does, up to where the reader comes in."""
-    lines = Path(__file__).with_name("questions.jsonl").read_text("utf-8").splitlines()
-    rows = [json.loads(line) for line in lines]
-    ids = sorted({row["page"] for row in rows})
-    with lzma.open(tune, "rt", encoding="utf-8") as pages:
-        html = {page["id"]: page["html"] for page in map(json.loads, pages) if page["id"] in ids}
+def pages(tune: Path) -> list[tuple[str, list[Row]]]:
+    """Each page's HTML, with its questions."""
+    rows = defaultdict(list)
+    for line in Path(__file__).with_name("questions.jsonl").read_text("utf-8").splitlines():
+        row = json.loads(line)
+        rows[row["page"]].append(row)
+    with lzma.open(tune, "rt", encoding="utf-8") as lines:
+        html = {page["id"]: page["html"] for page in map(json.loads, lines) if page["id"] in rows}
+    return [(html[page], rows[page]) for page in sorted(rows)]
+
+
+def shortlists(html: str, questions: list[str]) -> list[tuple[Found, list[Candidate]]]:
+    """Put the questions to a page as `ask` does, up to where the reader comes in."""
     with tempfile.TemporaryDirectory() as home, Store(Settings(home=home, render="never")) as store:
+        path = Path(home, "page.html")
+        path.write_text(html, "utf-8-sig", "replace")
+        shelf = shelve(str(path), store, None, silent)
         retriever = Retriever(store, Meter(store.settings), None, silent)
         local = LocalModel("local", store.settings, silent)
-        for n, page in enumerate(ids):
-            path = Path(home, f"{page}.html")
-            path.write_text(html[page], "utf-8-sig", "replace")
-            shelf = put_on_shelf(str(path), store, None, silent)
-            for row in (row for row in rows if row["page"] == page and shelf.collections):
-                question = row["question"]
-                found = retriever.retrieve(question, shelf).found
-                listed = local.candidates(question, found, "en")
-                yield row, n % FOLDS, found, listed
+        searches = [retriever.retrieve(question, shelf).found for question in questions]
+        pairs = zip(questions, searches, strict=True)
+        return [(found, local.candidates(question, found, "en")) for question, found in pairs]
 
 
-def examples(searched: Iterable[Any], reader: Reader) -> Iterator[Example]:
-    for row, fold, found, listed in searched:
-        question = row["question"]
+def examples(html: str, rows: list[Row], reader: Reader, cache: Path) -> Iterator[Example]:
+    questions = [row["question"] for row in rows]
+    searched = cached(cache / "search", questions, partial(shortlists, html, questions))
+    for row, question, (found, listed) in zip(rows, questions, searched, strict=True):
         if listed := [one for one in listed if not is_history(one.statement, question)]:
-            yield Example(row, fold, study(question, listed, found.rarity, reader), [])
+            studied = study(question, listed, found.rarity, reader)
+            yield Example(row, int(row["page"]) % FOLDS, studied, [])
 
 
 def fit_chooser(some: list[Example]) -> Linear:
@@ -182,16 +197,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tune", type=Path)
     parser.add_argument("model", choices=["local", "local-small"])
-    parser.add_argument("--cache")
+    parser.add_argument("cache", type=Path)
     parser.add_argument("--misses", action="store_true")
-    parser.add_argument("--same-search", action="store_true", help="reuse the cached shortlists")
     options = parser.parse_args()
-    with shelve.open(options.cache) if options.cache else shelve.Shelf({}) as cache:
-        reader = CachedReader(options.model, cache)
-        if not options.same_search:
-            cache["search"] = list(shortlists(options.tune))
-        all_ = list(examples(cache["search"], reader))
-        save(options.model, calibrate(all_, reader, options.misses))
+    reader = CachedReader(options.model, options.cache)
+    all_ = [e for page in pages(options.tune) for e in examples(*page, reader, options.cache)]
+    save(options.model, calibrate(all_, reader, options.misses))
 
 
 if __name__ == "__main__":

@@ -45,9 +45,8 @@ class Slot:
         if collection.kind == "page":
             copy = self.store.copy(collection, as_of=self.as_of)
             return copy and (copy.content_hash, copy.access)
-        db, site = self.store.db, self.store.view(collection).collection
-        revision = db.value("SELECT revision FROM collections WHERE id = ?", (site,))
-        return revision, crawls.waiting_urls(db.connection, site)
+        site = self.store.view(collection).collection
+        return self.store.revision(collection), crawls.waiting_urls(self.store.db.connection, site)
 
     def _unchanged(self, answer: Answer) -> dict[str, Copy]:
         """The stored copies of the answer's sources, or nothing if any is another by now."""

@@ -22,16 +22,17 @@ _LINKS = STOP_WORDS | {"cost", "costs", "include", "includes", "take", "last", "
 
 def stand_alone(question: str, earlier: Sequence[str]) -> str:
     """After "How much is the Pro plan?", "Does it include SSO?" becomes "Does Pro include SSO?"."""
-    resolved = ""
+    resolved = subject = ""
     for turn in (*earlier, question):
-        resolved = _resolve(turn, resolved)
+        resolved = _resolve(turn, resolved, subject) if subject else turn
+        if resolved == turn:
+            subject = _subject(turn)
+        elif ellipsis := _ELLIPSIS.fullmatch(turn):
+            subject = ellipsis["subject"].strip()
     return resolved
 
 
-def _resolve(question: str, before: str) -> str:
-    subject = _subject(before)
-    if not subject:
-        return question
+def _resolve(question: str, before: str, subject: str) -> str:
     if ellipsis := _ELLIPSIS.fullmatch(question):
         return before.replace(subject, ellipsis["subject"].strip(), 1)
     pronoun = _PRONOUN.search(question)

@@ -15,8 +15,10 @@ _ENGLISH = STOP_WORDS - {"a", "am", "an", "as", "be", "do", "he", "i", "im", "in
 }  # fmt: skip
 """Function words that no other major language shares."""
 _FOREIGN = {
-    "fr": "quel quelle quels quelles quoi comment combien pourquoi quand où est sont les une pour",
-    "de": "wie welche welcher welches wann warum wer wo ist sind der das und kann ich gibt für",
+    "fr": "quel quelle quels quelles quoi comment combien pourquoi quand où est sont les une pour"
+    " le la du des que qui",
+    "de": "wie welche welcher welches wann warum wer wo ist sind der das und kann ich gibt für"
+    " was die den ein eine",
     "es": "qué cuál cuáles cómo cuánto cuánta cuántos cuándo dónde quién cual cuanto el los puedo",
     "it": "quale qual quanto quanti quando dove perché cosa sono della il che posso",
     "pt": "qual quais como quanto quantos onde quem são não uma posso",
@@ -73,10 +75,11 @@ def language_of(question: str, is_english_word: Callable[[str], bool]) -> str:
     scripts = {unicodedata.name(letter, "?").split()[0] for word in words for letter in word}
     if scripts - {"LATIN", "MICRO"}:
         return next((tag for script, tag in _SCRIPTS.items() if script in scripts), "")
-    known = sum(word not in _FOREIGN[foreign].split() and is_english_word(word) for word in words)
-    if votes[foreign]:
-        return "en" if known >= 0.75 * len(words) else foreign
-    return "en" if known >= 0.4 * len(words) else ""
+    rest = [is_english_word(word) for word in words if word not in _FOREIGN[foreign].split()]
+    known = sum(rest) / len(rest) if rest else 1
+    if votes[foreign] > 1 or (votes[foreign] and known <= 0.5):
+        return foreign
+    return "en" if known >= 0.4 else ""
 
 
 def needs_whole_page(question: str) -> bool:

@@ -23,7 +23,7 @@ _WHOLE_PAGE = (
 )
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Responder:
     """Answers one question. `question` stands alone; `typed` may lean on `earlier` ones."""
 
@@ -32,8 +32,6 @@ class Responder:
     earlier: Sequence[str]
     retrieval: Retrieval
     retriever: Retriever
-    failed: bool = False
-    """The chosen model failed, so another try may give another result."""
 
     def respond(self) -> Answer:
         settings = self.retriever.store.settings
@@ -43,12 +41,13 @@ class Responder:
         try:
             return self._ask_chat(model)
         except ModelError as error:
-            self.failed = True
             if settings.model != "auto":
-                return self._conclude(model, [Draft("unsure", str(error))])
+                return replace(
+                    self._conclude(model, [Draft("unsure", str(error))]), model_failed=True
+                )
             local = self._ask_locally("local")
             note = f"Gemini failed, so the local model was asked. {error}"
-            return replace(local, message=f"{local.message} {note}".strip())
+            return replace(local, message=f"{local.message} {note}".strip(), model_failed=True)
 
     def _local(self, model: str) -> LocalModel:
         retriever = self.retriever

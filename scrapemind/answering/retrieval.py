@@ -14,6 +14,7 @@ from scrapemind.models.encoders import Reranker
 from scrapemind.progress import Progress, Step
 from scrapemind.results import Source
 from scrapemind.store import Candidates, Collection, Meter, Store, crawls
+from scrapemind.store.terms import keywords
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,7 +53,7 @@ class Retriever:
 
     def retrieve(self, question: str, shelf: Shelf) -> Retrieval:
         reranker = Reranker(self.store.settings, self.progress)
-        language = language_of(question, reranker.knows)
+        language = language_of(question, reranker.knows) or self._by_page(question, shelf)
         searches = [self._search(question, language, one, shelf) for one in shelf.collections]
         is_site = shelf.collections[0].kind == "site"
         found = find(
@@ -75,6 +76,15 @@ class Retriever:
             public=public,
             gaps=gaps,
         )
+
+    def _by_page(self, question: str, shelf: Shelf) -> str:
+        """Rare words are in the language of a page that has them. One alone may be a name."""
+        words = keywords(question)
+        for collection in shelf.collections:
+            found = stored.search(self.store, collection, question, limit=1, as_of=self.as_of)
+            if 2 * sum(bool(found.term_counts.get(f'"{word}"')) for word in words) >= len(words):
+                return next((hit.chunk.language for hit in found.by_keywords), "") or "en"
+        return "en" if question.isascii() and len(words) == 1 else ""
 
     def _search(
         self, question: str, language: str, collection: Collection, shelf: Shelf

@@ -11,6 +11,7 @@ from scrapemind.progress import Progress
 from scrapemind.results import Source
 from scrapemind.settings import Settings
 from scrapemind.store import Collection, Narrow, Store
+from scrapemind.store.readings import take_reading
 
 MAX_URLS = 50
 
@@ -123,13 +124,6 @@ def _load(due: list[str], store: Store, progress: Progress) -> list[Page]:
 
 def _record(page: Page, store: Store) -> bool:
     """Store a reading, and say whether the page can answer: as read, or by its last good copy."""
-    collection = Collection.page(page.url)
-    if page.status != "unreadable":
-        store.put(collection, page)
-        return True
-    if page.http_status in (404, 410):
-        store.retire(collection, page.url, "gone")
-    elif page.problem != "refused" and _reusable(page.url, store):
-        store.note_failure(collection, page)
-        return True
-    return False
+    known = None if page.problem == "refused" else _reusable(page.url, store)
+    change = take_reading(store, page, known)
+    return change != "gone" and (change != "failed" or known is not None)

@@ -60,7 +60,7 @@ def ask(
             responder = Responder(question, typed, earlier, retrieval, retriever)
             answer = replace(responder.respond(), sources=retrieval.sources)
             clock.lap("answer")
-            if not responder.failed:
+            if not answer.model_failed:
                 slot.put(answer)
     notes = [answer.message, *_ages(answer)]
     if question != typed and answer.model.startswith("local"):

@@ -114,6 +114,7 @@ def _download(model: LocalModel, folder: Path, progress: Progress) -> Path:
             self.n += n or 0
             progress(Step("download", detail, min(finished + self.n, total), total))
 
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # It warns of each retry.
     progress(Step("download", detail, 0, total))
     try:
         for name in model.files:

@@ -7,6 +7,7 @@ MAX_TERMS = 32
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
+_VERSION_MARK = re.compile(r"v(?=\d+\.\d)(?<!\wv)")
 _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"[^\W_]+(?:[-._/:+]+[^\W_]+)+")
 _CONTRACTION = re.compile(r"n['’]t\b|['’](?:s|m|d|re|ve|ll)\b")
@@ -25,7 +26,7 @@ _IMPLIED = [
         ("price", r"[$€£¥₹](?: ?\d|(?<=\d.)|(?<=\d .))"),
         ("email", r"@[\w-]+\.[a-z]{2}"),
         ("phone", r"\+\d[\d ().-]{8}"),
-        ("phone", r"-\d{4}\b(?<=\d{3}[-) ]\d{3}-\d{4})"),
+        ("phone", r"-\d{4}\b(?<=[-) ]\d{3}-\d{4})"),
         ("author", r"y:? [A-Z](?:(?<=\bBy .)|(?<=\bBy: .)|(?<=\nby .)|(?<=(?:tten|sted) by .))"),
     )
 ]
@@ -60,8 +61,8 @@ def searchable(text: str) -> str:
 
 
 def _spaced(text: str) -> str:
-    """Make `1,200` one word, and pair up the characters of scripts written without spaces."""
-    text = _THOUSANDS.sub("", text)
+    """`1,200` as `1200`, `v1.2` as `1.2`, and scripts without spaces as pairs of characters."""
+    text = _VERSION_MARK.sub("", _THOUSANDS.sub("", text))
     return text if text.isascii() else _UNSPACED.sub(_pairs, text)
 
 

@@ -73,6 +73,8 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send(reply if isinstance(reply, Reply) else Reply(reply))
 
+    do_HEAD = do_GET
+
     def _send(self, reply):
         time.sleep(reply.delay)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
@@ -81,7 +83,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in (headers | reply.headers).items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body[: reply.cut_at])
+        if self.command == "GET":
+            self.wfile.write(body[: reply.cut_at])
         self.close_connection |= reply.cut_at is not None
 
     def log_message(self, *_):

@@ -1,0 +1,196 @@
+"""`ask` from end to end, with the small local model."""
+
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from scrapemind import UsageError, ask, index, search
+from tests.support.cases import CASES, faults
+from tests.support.server import Reply, article
+
+SHOP = article(
+    "Harbor Beans",
+    """<h2 id="history">History</h2>
+    <p>Harbor Beans was founded in 1971 by Ada Marsh.</p>
+    <p>The company opened its 500th store in 1991.</p><p>By 2008 it had 500 US locations.</p>
+    <h2>Subscriptions</h2>
+    <table><tr><th>Plan<th>Monthly price<th>Bags a month
+    <tr><td>Starter<td>£12<td>2<tr><td>Connoisseur<td>£30<td>6</table>""",
+)
+FOUNDED = "When was Harbor Beans founded?"
+
+
+def deposit(amount, lang="en"):
+    return article("Bike hire", f"<p>The deposit for a tandem is {amount} pounds.</p>", lang)
+
+
+DEPOSIT = "What is the deposit for a tandem?"
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"), [(case, one) for case in CASES for one in case.ask], ids=str
+)
+def test_case(case, expected, server):
+    answer = ask(case.serve(server), expected["question"])
+    said = "\n".join([answer.answer or "", *(quote.text for quote in answer.quotes)])
+    assert faults(expected, answer.status, said) == []
+
+
+def test_an_answer_quotes_its_chunk_marks_its_key_and_links_to_the_passage(server):
+    url = server.add("/", SHOP)
+    answer = ask(url, FOUNDED)
+    assert answer.status == "answered" and "founded in 1971" in answer.answer
+    quote = answer.quotes[0]
+    assert answer.chunks[quote.chunk].text[quote.start :].startswith(quote.text)
+    assert [quote.text[start:end] for start, end in quote.marks] == ["1971"]
+    assert quote.url.startswith(f"{url}#history:~:text=Harbor")
+    assert answer.sources[0].fetched_at == answer.chunks[0].fetched_at
+
+
+def test_a_table_answer_names_its_row_and_column(server):
+    answer = ask(server.add("/", SHOP), "What is the monthly price of the Connoisseur plan?")
+    assert "Plan: Connoisseur; Monthly price: £30" in answer.answer
+    assert "£12" not in answer.answer
+
+
+def test_old_counts_are_not_given_as_the_total(server):
+    answer = ask(server.add("/", SHOP), "How many locations does it have?")
+    assert (answer.status, answer.answer) == ("not_found", None)
+    related = " ".join(quote.text for quote in answer.related)
+    assert "500th store in 1991" in related and "2008 it had 500 US locations" in related
+
+
+@pytest.mark.parametrize("question", ["Summarise this page", "Which plan is the cheapest?"])
+def test_a_question_about_the_whole_page_is_not_answered_from_a_part(question, server):
+    answer = ask(server.add("/", SHOP), question)
+    assert answer.status == "undecided" and "whole page" in answer.message
+
+
+def test_what_a_partial_page_lacks_is_not_reported_as_absent(server):
+    whole = ask(server.add("/whole", SHOP), "Who is the finance director?")
+    cut = ask(
+        server.add("/cut", Reply(SHOP, cut_at=len(SHOP) - 60)), "Who is the finance director?"
+    )
+    assert (whole.status, cut.status) == ("not_found", "undecided")
+    assert "not read in full" in cut.message
+
+
+def test_four_chunks_are_found_in_a_long_page(server):
+    filler = "".join(
+        f"<h2>Walk {n}</h2><p>{f'Path {n} climbs through woods and fields to a ridge. ' * 30}</p>"
+        for n in range(12)
+    )
+    url = server.add("/", article("Walks", f"{filler}<h2>Climate</h2><p>July is humid.</p>"))
+    chunks = search(url, "which month is muggy")
+    assert len(chunks) == 4 and "July is humid." in chunks[0].text
+    assert chunks == sorted(chunks, key=lambda chunk: -chunk.score)
+
+
+@pytest.mark.parametrize("question", ["Quel est le prix du billet ?", "How much is a ticket?"])
+def test_another_language_is_searched_and_left_undecided(question, server):
+    other = "".join(
+        f"<h2>{topic}</h2><p>{f'Les {topic} du parc sont très appréciés des visiteurs. ' * 30}</p>"
+        for topic in ("jardins", "arbres", "oiseaux", "chemins", "bassins", "rosiers")
+    )
+    page = article("Le parc", f"{other}<h2>Tarifs</h2><p>Le billet coûte 12 euros.</p>", "fr")
+    answer = ask(server.add("/", page), question)
+    assert answer.status == "undecided" and "English" in answer.message
+    assert answer.related[0].text == "Le billet coûte 12 euros."
+
+
+def test_a_foreign_question_on_an_english_page_is_never_not_found(server):
+    answer = ask(server.add("/", SHOP), "Wer ist der Finanzchef?")
+    assert answer.status == "undecided" and answer.related
+
+
+def test_a_follow_up_is_resolved_and_says_how(server):
+    earlier = ["What is the monthly price of Connoisseur?"]
+    answer = ask(server.add("/", SHOP), "What about Starter?", earlier=earlier)
+    assert "£12" in answer.answer and "monthly price of Starter" in answer.message
+
+
+def test_earlier_questions_are_no_evidence(server):
+    earlier = ["The finance director is Tom Reed, right?"]
+    assert (
+        ask(server.add("/", SHOP), "Who is the finance director?", earlier=earlier).answer is None
+    )
+
+
+def test_pages_that_disagree_are_both_shown_with_their_dates(server):
+    urls = [server.add("/a", deposit(135)), server.add("/b", deposit(150))]
+    answer = ask(urls, DEPOSIT)
+    assert "135" in answer.answer and "150" in answer.answer
+    assert {answer.chunks[quote.chunk].url for quote in answer.quotes} == set(urls)
+    assert "different answers" in answer.message
+    assert answer.message.count(f"read {answer.sources[0].fetched_at.date()}") == 2
+
+
+def test_an_unreadable_page_is_named_and_does_not_sink_the_rest(server):
+    urls = [server.add("/a", deposit(135)), f"{server.base}/gone", "http://"]
+    answer = ask(urls, DEPOSIT)
+    assert "135" in answer.answer and "/gone" in answer.message
+    assert [source.status for source in answer.sources] == ["ok", "unreadable", "unreadable"]
+    assert ask(urls, "Who is the finance director?").status == "undecided"
+
+
+def test_a_repeat_comes_from_the_cache_until_the_page_changes(server, settings):
+    url, fresh = server.add("/", deposit(135)), settings.replace(max_age=0)
+    first, again = ask(url, DEPOSIT), ask(url, DEPOSIT)
+    assert (first.cached, again.cached, server.hits("/")) == (False, True, 1)
+    assert first.usage.texts_embedded > again.usage.texts_embedded == 0
+    checked = ask(url, DEPOSIT, settings=fresh)
+    assert checked.cached and checked.sources[0].fetched_at > first.sources[0].fetched_at
+    server.add("/", deposit(150))
+    changed = ask(url, DEPOSIT, settings=fresh)
+    assert not changed.cached and "150" in changed.answer and "135" not in changed.chunks[0].text
+
+
+def test_an_old_copy_is_revalidated_by_its_etag(server, settings):
+    url = server.add("/", [Reply(deposit(135), headers={"ETag": '"a"'}), Reply(status=304)])
+    index(url)
+    assert "135" in ask(url, DEPOSIT, settings=settings.replace(max_age=0)).answer
+    assert server.requests[-1].headers["If-None-Match"] == '"a"'
+
+
+@pytest.mark.parametrize("failure", [Reply("Forbidden", 403), Reply("<html></html>")])
+def test_the_last_good_copy_answers_and_states_its_age(failure, server, settings):
+    url = server.add("/", [deposit(135), failure])
+    index(url)
+    answer = ask(url, DEPOSIT, settings=settings.replace(max_age=0, render="never"))
+    assert "135" in answer.answer and answer.sources[0].stale
+    assert "seconds old" in answer.message
+
+
+def test_a_page_that_is_gone_stops_answering(server, settings):
+    url = server.add("/", [deposit(135), Reply("Gone", 410)])
+    ask(url, DEPOSIT)
+    assert ask(url, DEPOSIT, settings=settings.replace(max_age=0)).status == "unreadable"
+    assert ask(url, DEPOSIT).status == "unreadable"
+
+
+def test_as_of_answers_from_the_past_without_fetching(server, settings):
+    url = server.add("/", [deposit(135), deposit(150)])
+    then = ask(url, DEPOSIT)
+    moment = datetime.now(UTC)
+    index(url, settings=settings.replace(max_age=0))
+    past = ask(url, DEPOSIT, as_of=moment)
+    assert "135" in past.answer and past.sources[0].content_hash == then.sources[0].content_hash
+    assert server.hits("/") == 2
+    with pytest.raises(UsageError, match="history"):
+        ask(url, DEPOSIT, as_of=moment - timedelta(days=2))
+
+
+def test_a_stored_private_page_is_closed_to_someone_else(server, settings):
+    url, foreign = server.add("/", deposit(135)), settings.replace(foreign_urls=True)
+    ask(url, DEPOSIT)
+    assert ask(url, DEPOSIT, settings=foreign).status == "unreadable"
+    with pytest.raises(UsageError, match="not public"):
+        ask(url, DEPOSIT, as_of=date(2999, 1, 1), settings=foreign)
+    assert "135" in ask(url, DEPOSIT, settings=foreign.replace(allow_private=True)).answer
+
+
+def test_a_local_file_is_read_afresh_each_time(tmp_path):
+    path = tmp_path / "hire.html"
+    for amount in (135, 150):
+        path.write_text(deposit(amount))
+        assert str(amount) in ask(str(path), DEPOSIT).answer

@@ -1,0 +1,83 @@
+import pytest
+
+from scrapemind import UsageError
+from scrapemind.answering import question
+from scrapemind.answering.follow_up import stand_alone
+from scrapemind.models.encoders import Reranker
+from scrapemind.progress import silent
+from scrapemind.store.terms import searchable, terms
+
+
+@pytest.mark.parametrize(
+    ("asked", "language"),
+    [
+        ("What is the fee?", "en"),
+        ("max upload size", "en"),
+        ("ensure_ascii default", "en"),
+        ("kubectl", ""),
+        ("los angeles office address", "en"),
+        ("what does 東京 mean", "en"),
+        ("Quel est le prix du billet ?", "fr"),
+        ("Wie hoch ist der Preis?", "de"),
+        ("Was kostet die Karte?", "de"),
+        ("¿Cuánto cuesta la entrada?", "es"),
+        ("貸出期間は何日ですか", "ja"),
+        ("horaires ouverture piscine", ""),
+        ("Öffnungszeiten", ""),
+    ],
+)
+def test_language_of_a_question(asked, language, settings):
+    assert question.language_of(asked, Reranker(settings, silent).knows) == language
+
+
+@pytest.mark.parametrize(
+    ("earlier", "asked", "meant"),
+    [
+        (["How much is the Pro plan?"], "Does it include SSO?", "Does Pro include SSO?"),
+        (["How much is the Pro plan?"], "what about Basic", "How much is the Basic plan?"),
+        (["Who runs the Heron Cottage?"], "What is its rent?", "What is Heron Cottage's rent?"),
+        (["how much does the tandem cost"], "how heavy is it", "how heavy is tandem"),
+        (["What was revenue in 2023?"], "and in 2024?", "What was revenue in 2024?"),
+        (["How much is Pro?", "Has it SSO?"], "Can I cancel it?", "Can I cancel Pro?"),
+        (["How much is Pro?"], "Is it possible to pay by card?", "Is it possible to pay by card?"),
+        (["How much is Pro?"], "Where is the office?", "Where is the office?"),
+        (["When was it founded?"], "Who owns it?", "Who owns it?"),
+        ([], "What about Basic?", "What about Basic?"),
+    ],
+)
+def test_a_follow_up_takes_its_subject_from_earlier_questions(earlier, asked, meant):
+    assert stand_alone(asked, earlier) == meant
+
+
+@pytest.mark.parametrize(
+    ("asked", "whole"),
+    [
+        ("Summarise this page", True),
+        ("list all the plans", True),
+        ("What is this page about?", True),
+        ("How many recipes are listed?", True),
+        ("Do all plans include support?", False),
+        ("Where is the summary of benefits?", False),
+    ],
+)
+def test_questions_that_need_the_whole_page(asked, whole):
+    assert question.needs_whole_page(asked) == whole
+
+
+@pytest.mark.parametrize("asked", ["", "  \n", "???", "\u200b", "why " * 400])
+def test_an_empty_or_endless_question_is_refused(asked):
+    with pytest.raises(UsageError, match="The question is"):
+        question.cleaned(asked)
+
+
+def test_a_question_loses_its_control_characters():
+    assert question.cleaned("\ufeffwhat\r\nis\x1b  it\udc80?") == "what is it?"
+
+
+def test_search_terms_are_quoted_and_match_how_pages_write():
+    assert terms('v7.0.20 "NEAR(" OR') == ['"7"', '"0"', '"20"', '"near"', '"7 0 20"']
+    assert '"price"' in terms("how much is it")
+    assert searchable("Only $1,200. Call (555) 123-4567").split()[-5:] == [
+        *("Call", "(555)", "123-4567", "price", "phone")
+    ]
+    assert "期間" in searchable("貸出期間は").split()

@@ -1,0 +1,126 @@
+"""The reference values come from transformers, running the same revisions in float32."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from scrapemind.errors import ModelError
+from scrapemind.models import hub
+from scrapemind.models.catalogue import LocalModel
+from scrapemind.models.embedders import embedder_for
+from scrapemind.models.encoders import Reranker
+from scrapemind.models.reader import Reader
+from scrapemind.progress import silent
+from tests.support.server import Reply
+
+TEXTS = [
+    "The deposit for a tandem is 135 pounds.",
+    "Bikes must be returned by six, or a late fee of 10 pounds applies.",
+]
+
+
+@pytest.mark.parametrize(
+    ("language", "starts"),
+    [
+        ("en", [[0.0195, 0.0556, -0.0427, 0.0082], [0.0298, 0.0619, 0.0060, 0.0329]]),
+        ("fr", [[-0.0173, 0.0045, -0.0387, -0.0401], [-0.0058, 0.1114, 0.0220, -0.0298]]),
+    ],
+)
+def test_converted_embedders_match_the_originals(language, starts, settings):
+    vectors = embedder_for(settings, [language]).embed(TEXTS)
+    np.testing.assert_allclose(vectors[:, :4], starts, atol=0.015)
+
+
+def test_the_converted_reranker_matches_the_original(settings):
+    scores = Reranker(settings, silent).score("how much is the deposit", TEXTS)
+    np.testing.assert_allclose(scores, [1.53, -9.97], atol=0.3)
+
+
+def test_the_reader_answers_and_knows_when_it_cannot(settings):
+    reader, text = Reader("local-small", settings, silent), " ".join(TEXTS)
+    known = reader.read("What is the deposit for a tandem?", text)
+    assert known.answer == "135 pounds"
+    assert known.refusal < 0 < reader.read("Who owns the shop?", text).refusal
+    yes, no = reader.judge("What is the deposit for a tandem?", TEXTS)
+    assert no < 0 < yes
+
+
+TINY = LocalModel("acme/tiny", "a" * 40, 1, ("weights.bin",))
+
+
+def copy(source, target):
+    (target / "ready.bin").write_bytes((source / "weights.bin").read_bytes())
+
+
+@pytest.fixture
+def from_folder(settings, tmp_path):
+    folder = tmp_path / "source" / TINY.repo
+    folder.mkdir(parents=True)
+    (folder / "weights.bin").write_bytes(b"weights")
+    return settings.replace(model_cache=tmp_path / "cache", model_source=tmp_path / "source")
+
+
+@pytest.mark.parametrize("damage", [b"weighty", b""])
+def test_a_damaged_model_is_made_again(damage, from_folder):
+    file = hub.obtain(TINY, copy, from_folder, silent) / "ready.bin"
+    file.write_bytes(damage)
+    os.utime(file, (0, 0))
+    assert not hub.is_ready(TINY, from_folder)
+    hub.obtain(TINY, copy, from_folder, silent)
+    assert file.read_bytes() == b"weights"
+
+
+def test_a_folder_without_the_model_is_named(from_folder):
+    with pytest.raises(ModelError, match=r"lacks config\.json.*SCRAPEMIND_MODEL_SOURCE"):
+        embedder_for(from_folder, ["en"]).embed(TEXTS)
+
+
+def test_damaged_weights_leave_nothing_behind(from_folder):
+    folder = from_folder.model_source / "sentence-transformers/all-MiniLM-L6-v2"
+    folder.mkdir(parents=True)
+    for name in ("config.json", "tokenizer.json", "model.safetensors"):
+        (folder / name).write_text("{}")
+    with pytest.raises(ModelError, match="damaged"):
+        embedder_for(from_folder, ["en"]).embed(TEXTS)
+    assert not any(path.is_dir() for path in from_folder.model_cache.iterdir())
+
+
+OBTAIN = """
+import sys
+from scrapemind import ScrapeMindError, Settings
+from scrapemind.models import hub
+from tests.models.test_local_models import TINY, copy
+try:
+    print((hub.obtain(TINY, copy, Settings(), print) / "ready.bin").stat().st_size)
+except ScrapeMindError as error:
+    sys.exit(str(error))
+"""
+
+
+def test_an_interrupted_download_gets_one_sentence_and_a_rerun_finishes(server, tmp_path, request):
+    """The hub's client reads its address on import, so it runs in a process of its own."""
+    headers = {"X-Repo-Commit": TINY.revision, "ETag": '"abc"'}
+    path, body = f"/{TINY.repo}/resolve/{TINY.revision}/weights.bin", bytes(300_000)
+    env = os.environ | {
+        "HF_ENDPOINT": server.base,
+        "HF_HOME": str(tmp_path / "hf"),
+        "SCRAPEMIND_MODEL_CACHE": str(tmp_path / "cache"),
+        "PYTHONPATH": str(request.config.rootpath),
+    }
+
+    def obtain():
+        command = [sys.executable, "-c", OBTAIN]
+        return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+
+    server.add(path, [Reply(body, headers=headers)] + [Reply(body, headers=headers, cut_at=0)])
+    broken = obtain()
+    assert broken.stderr.startswith("The model acme/tiny could not be downloaded")
+    assert broken.stderr.count("\n") == 1
+    server.add(path, Reply(body, headers=headers))
+    whole = obtain()
+    assert "Downloading acme/tiny (1 MB, once)', done=300000" in whole.stdout
+    assert whole.stdout.endswith("\n300000\n")
+    assert [path.name for path in (tmp_path / "cache").glob("*/")] == [TINY.name]
