@@ -149,7 +149,7 @@ def test_an_old_copy_is_revalidated_by_its_etag(server, settings):
     url = server.add("/", [Reply(deposit(135), headers={"ETag": '"a"'}), Reply(status=304)])
     index(url)
     assert "135" in ask(url, DEPOSIT, settings=settings.replace(max_age=0)).answer
-    assert server.requests[-1].headers["If-None-Match"] == '"a"'
+    assert server.requests[-1].headers["if-none-match"] == '"a"'
 
 
 @pytest.mark.parametrize("failure", [Reply("Forbidden", 403), Reply("<html></html>")])
