@@ -29,7 +29,7 @@ in a checkout, `python cli.py` are the same program. Options override [settings]
 | 3 | `ask`: undecided. `read`: a page was read only in part |
 | 4 | The page was unreadable |
 | 5 | Any other failure |
-| 130 | Ctrl-C |
+| 130 | Ctrl-C, or SIGTERM |
 | 141 | The program reading the output closed the pipe |
 
 ## Output

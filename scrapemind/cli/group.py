@@ -7,10 +7,9 @@ from typing import Any
 import click
 
 from scrapemind import __version__
+from scrapemind.cli import INTERRUPTED, PIPE_CLOSED
 from scrapemind.cli.commands import COMMANDS
 from scrapemind.cli.session import Session
-
-INTERRUPTED, PIPE_CLOSED = 130, 141
 
 _OWN_FLAGS = ("-h", "--help", "--version")
 _SHARED_FLAGS = ("--json", "-v", "--verbose")

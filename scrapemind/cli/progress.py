@@ -24,7 +24,7 @@ def describe(step: Step) -> str:
 
 
 def count(step: Step) -> str:
-    if step.done is None or not step.total:
+    if step.done is None or not step.total or (step.stage == "wait" and not step.done):
         return ""
     if step.stage == "download":
         return f"{step.done / 1e6:,.0f} of {step.total / 1e6:,.0f} MB"

@@ -39,7 +39,8 @@ def test_json_quotes_are_slices_of_their_chunks(plans):
 def test_each_outcome_has_its_word_and_exit_code(plans, gemini, reply, code, outcome):
     gemini.replies = [reply]
     result = run("ask", plans, PRICE, "--model", "gemini")
-    assert (result.exit_code, result.stdout.splitlines()[0][2:]) == (code, outcome)
+    assert result.exit_code == code
+    assert result.stdout[2:].startswith(outcome)
     assert SENTENCE in result.stdout
 
 

@@ -173,3 +173,17 @@ def test_bash_completes_commands_and_options(monkeypatch):
 @pytest.mark.parametrize("path", pages(), ids=lambda path: path.name)
 def test_the_reference_is_up_to_date(path):
     assert path.read_text("utf-8") == pages()[path], "Run scripts/write_reference.py."
+
+
+def test_the_app_is_not_started_on_a_busy_port(server):
+    port = server.base.rpartition(":")[2]
+    done = subprocess.run(
+        [*COMMAND, "ui", "--port", port, "--no-browser"], capture_output=True, timeout=60
+    )
+    assert done.returncode == 2
+    assert f"Port {port}" in done.stderr.decode()
+
+
+def test_closed_streams_do_no_harm(plans):
+    command = ["sh", "-c", '"$@" <&- 2>&-', "sh", *COMMAND, "read", plans]
+    assert b"Larkspur" in subprocess.run(command, capture_output=True, check=True).stdout

@@ -1,10 +1,13 @@
+import json
+import subprocess
+import time
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from tests.support.server import Reply, article
-from tests.support.terminal import PLANS, PRICE, run, run_json
+from tests.support.terminal import COMMAND, PLANS, PRICE, run, run_json
 
 LINKS = '<a href="plans">Plans</a> <a href="help/keys">Keys</a> <a href="/shop">Shop</a>'
 KEYS = article("Keys", "<p>Rotate a key from the Security tab, at least every 90 days.</p>")
@@ -45,7 +48,8 @@ def test_a_dry_run_stores_nothing_and_writes_a_scope_to_crawl_from(start):
     result = run("crawl", start, "--dry-run", "--name", "docs", "--write-scope", "scope.toml")
     assert f"{start}plans" in result.stdout
     assert run_json("list") == (0, [])
-    assert tomllib.loads(Path("scope.toml").read_text())["seeds"] == [start]
+    scope = tomllib.loads(Path("scope.toml").read_text())
+    assert (scope["name"], scope["seeds"]) == ("docs", [start])
     assert crawl("scope.toml", "--no-embed")[1]["fetched"] == 3
 
 
@@ -111,3 +115,21 @@ def test_export_overwrites_only_when_told_to(site):
     assert Path(exported["folder"], "manifest.json").is_file()
     assert run("export", "docs", "out").exit_code == 2
     assert "3 pages" in run("export", "docs", "out", "--overwrite").stdout
+
+
+def test_a_stale_site_fails_its_report(start, site):
+    kinds = [row["page_type"] for row in run_json("report", "docs")[1][0]["staleness"]["by_type"]]
+    targets = "".join(f'{kind} = "0.0001m"\n' for kind in kinds)
+    Path("scope.toml").write_text(f'seeds = ["{start}"]\n[refresh]\n{targets}')
+    crawl("scope.toml", "--no-embed")
+    time.sleep(1.1)  # Ages are counted in whole seconds.
+    code, [report] = run_json("report", "docs")
+    assert (code, report["breached"]) == (1, True)
+
+
+def test_watching_prints_each_round_until_it_is_told_to_stop(site):
+    command = [*COMMAND, "refresh", "--watch", "--all", "--no-embed", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        first = json.loads(process.stdout.readline())
+        process.terminate()
+        assert (first["unchanged"], process.wait(20)) == (3, 130)

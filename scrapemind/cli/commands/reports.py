@@ -2,7 +2,6 @@ from pathlib import Path
 
 import click
 
-import scrapemind
 from scrapemind.cli import options
 from scrapemind.cli.session import Session
 from scrapemind.cli.views.report import exported_view, report_view
@@ -17,7 +16,9 @@ def report(session: Session, name: str) -> int:
 
     Exits with 1 if P90 staleness is past the target.
     """
-    result = scrapemind.report(name, settings=session.settings)
+    from scrapemind.sites import reporting
+
+    result = reporting.report(name, settings=session.settings)
     session.show(result, report_view)
     return int(result.breached)
 
@@ -32,6 +33,8 @@ def export(session: Session, name: str, folder: Path, **how: bool) -> None:
 
     Snapshots, structured JSON, a chunk manifest, an embedding payload and the quality report.
     """
+    from scrapemind import exporting
+
     settings, progress = session.settings, session.progress
-    exported = scrapemind.export(name, folder, settings=settings, progress=progress, **how)
+    exported = exporting.export(name, folder, settings=settings, progress=progress, **how)
     session.show(exported, exported_view)

@@ -59,7 +59,10 @@ def crawl(session: Session, start: str, write_scope: Path | None, **how: Any) ->
     session.show(summary, crawl_view)
     if write_scope:
         source = start if summary.dry_run else summary.site
-        write_scope.write_text(sites.scope_toml(source, settings=session.settings), "utf-8")
+        given = {name: how[name] for name in ("name", "max_pages", "delay")}
+        write_scope.write_text(
+            sites.scope_toml(source, settings=session.settings, **given), "utf-8"
+        )
         session.note(f"Wrote the scope to {write_scope}.")
     return 0 if summary.ok else ScrapeMindError.exit_code
 

@@ -1,3 +1,5 @@
+import signal
+
 import click
 
 from scrapemind.cli import options
@@ -25,6 +27,9 @@ def mcp(session: Session) -> None:
     """
     from scrapemind.mcp_server import make_server
 
+    # The SDK would go on waiting for a line of input. The store bears a sudden end.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     make_server(session.settings).run()
 
 
