@@ -58,10 +58,18 @@ def crawl(
             )
 
 
-def scope_toml(name_or_url: str, *, settings: Settings | None = None) -> str:
+def scope_toml(
+    name_or_url: str,
+    *,
+    name: str | None = None,
+    max_pages: int | None = None,
+    delay: float | None = None,
+    settings: Settings | None = None,
+) -> str:
     """The scope of a stored site, or the one that a URL implies, as the start of a scope file."""
     with Store(settings) as store:
-        scope = _scope_for(store, name_or_url, None)[0]
+        scope = _scope_for(store, name_or_url, name)[0]
+        scope = scope.replace(max_pages=max_pages, delay=delay, **scope.reading(store.settings))
     return scope.replace(allow=Rules(scope).roots).to_toml()
 
 

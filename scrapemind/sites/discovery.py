@@ -66,7 +66,7 @@ class Discovery:
             if len(ledger.entries) >= MIN_URLS + URLS_PER_PAGE * scope.max_pages:
                 self.overflowed = True
                 return None
-            if ledger.store.is_forgotten(ledger.collection, page):
+            if ledger.is_forgotten(page):
                 return None
             new = Entry(url=url, found_at=time.time(), licence=scope.licence)
             ledger.touch(new)

@@ -40,6 +40,9 @@ class Ledger:
         self._writes: list[Callable[[], object]] = []
         self._flushed = time.monotonic()
 
+    def is_forgotten(self, url: str) -> bool:
+        return bool(self._erasures) and self.store.is_forgotten(self.collection, url)
+
     def touch(self, entry: Entry) -> None:
         if entry.url not in self._forgotten:
             self.entries[entry.url] = entry
@@ -124,7 +127,7 @@ class Ledger:
             )
         self._erasures = erasures
         for url in list(self.entries):
-            if self.store.is_forgotten(self.collection, url):
+            if self.is_forgotten(url):
                 self._forgotten.add(url)
                 self.entries.pop(url, None)
                 self.profiles.pop(url, None)

@@ -1,6 +1,7 @@
 """What kind of page a URL names. That sets its place in the queue and how soon it is due."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -21,21 +22,21 @@ _NAMES: dict[PageType, str] = {
     "changelog": r"change-?logs?|changes|releases|release-?(notes|log)|whats-?new",
     "blog": r"blogs?|news|posts?|press|stories",
     "pricing": r"pricing|prices?|plans|fees|tariffs?",
-    "legal": r"legal|terms(-.+)?|tos|privacy(-.+)?|(.+-)?polic(y|ies)|licen[cs]e|imprint|impressum",
-    "api": r"(.+-)?apis?|(api-)?ref(erence)?|sdks?|library|endpoints",
+    "legal": r"legal|(terms|privacy)(-[\w-]+)?|([\w-]+-)?polic(y|ies)|tos|licen[cs]e|imprint",
+    "api": r"([\w-]+-)?apis?|(api-)?ref(erence)?|sdks?|library|endpoints",
     "docs": r"docs?|documentation|guides?|manual|tutorials?|how-?to|help|hc|support|faqs?|kb|learn"
     r"|wiki|handbook|developers?",
 }
 _PATTERNS = {kind: re.compile(rf"/({names})[/.]") for kind, names in _NAMES.items()}
 
 
+@lru_cache(maxsize=4096)
 def page_type(url: str) -> PageType:
-    """Judged by the path, then by the subdomain, so that it is known before the fetch."""
+    """Judged by the path, then by the subdomain, so it is known before the fetch."""
     parts = urlsplit(url)
-    labels = (parts.hostname or "").split(".")
-    for place in (parts.path.lower().replace("_", "-"), "/".join(["", *labels[:-2]])):
-        names = place.split("/")
+    subdomains = "/".join((parts.hostname or "").split(".")[:-2])
+    for place in (parts.path.lower().replace("_", "-") + "/", f"/{subdomains}/"):
         for kind, pattern in _PATTERNS.items():
-            if any(pattern.match(f"/{name}/") for name in names):
+            if pattern.search(place):
                 return kind
     return "other"

@@ -60,6 +60,8 @@ def signs_out(url: str) -> bool:
 def without_noise(url: str, lifted: Collection[Trap] = ()) -> tuple[str, Trap | None]:
     """The same page without campaign and session parameters, and which of the two it had."""
     found: Trap | None = None
+    if "=" not in url:
+        return url, None
     if "session" not in lifted and (bare := _SESSION_IN_PATH.sub("", url)) != url:
         url, found = bare, "session"
     base, _, query = url.partition("?")

@@ -1,5 +1,6 @@
 """Where a crawl's work runs: on this machine or on a Dask cluster, behind one `Executor`."""
 
+import gc
 import os
 import signal
 import threading
@@ -105,7 +106,10 @@ def _start_pool(size: int) -> Any:
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the coordinator's to handle.
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # There is a worker for each core already.
+    gc.set_threshold(50_000)  # Reading a page makes many objects, and few cycles.
     import_module("scrapemind.sites.visit")
+    gc.freeze()
 
 
 def _exit_with(parent: int) -> None:

@@ -7,6 +7,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
 SCHEMA = """
@@ -186,10 +187,11 @@ def save(
     db: sqlite3.Connection, kind: type[Record], collection_id: int, records: Iterable[Record]
 ) -> None:
     names = [column.name for column in fields(kind)]
+    values_of = attrgetter(*names)
     as_json = [at for at, name in enumerate(names, start=1) if name in _JSON]
 
     def row(record: Record) -> list[Any]:
-        values = [collection_id, *(getattr(record, name) for name in names)]
+        values = [collection_id, *values_of(record)]
         for at in as_json:
             values[at] = json.dumps(values[at])
         return values

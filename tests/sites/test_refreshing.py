@@ -233,7 +233,7 @@ def store_page(url, settings, days_ago=0):
 def text_of(url):
     with Store() as store:
         page = store.page(Collection.page(url))
-    return page and page.markdown
+    return page and " ".join(block.text for block in page.blocks)
 
 
 def test_single_pages_are_refreshed_when_due(site, settings, monkeypatch):
