@@ -106,7 +106,7 @@ def _explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         advice = "Free some space" if full else "Check the path and its permissions"
         raise ScrapeMindError(
             f"The export to {folder} could not be written: {error.strerror}. "

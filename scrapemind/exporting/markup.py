@@ -13,6 +13,7 @@ from scrapemind import urls
 _MARKDOWN = MarkdownIt("zero").enable(
     ["escape", "entity", "backticks", "link", "emphasis", "strikethrough"]
 )
+_MARKUP = re.compile(r"[\\`*_\[~&]")
 _STRUCK = re.compile(r"~~(?=\S)([^~\n]+)~~")
 
 _TAGS = """table caption colgroup col thead tbody tfoot tr th td a abbr b blockquote br code dd del
@@ -25,9 +26,9 @@ _STYLES = {"display", "visibility", "text-align", "text-decoration", "text-decor
 
 
 def inline(text: str, markdown: str = "") -> str:
-    """A line's HTML: from its Markdown if it has any, else from its plain text."""
-    if markdown:
-        html: str = _MARKDOWN.renderInline(markdown)
+    """A line's HTML: from its Markdown if that has any marks, else from its plain text."""
+    if _MARKUP.search(markdown):
+        html: str = _MARKDOWN.renderInline(markdown.replace("  \n", "\n"))
     else:
         html = _STRUCK.sub(r"<s>\1</s>", escape(text, quote=False))
     return html.replace("\n", "<br>\n")
