@@ -147,7 +147,7 @@ def read_cookie_file(path: Path) -> Iterator[Cookie]:
 
 
 _COOKIE_LINE = re.compile(
-    r"(\S+)\s+(TRUE|FALSE)\s+(/\S*)\s+(TRUE|FALSE)\s+(?:(-?\d{1,20})(?:\.\d+)?\s+)?(\S+)(?:\s+(.*))?",
+    r"(\S+)\s+(TRUE|FALSE)\s+(/\S*)\s+(TRUE|FALSE)\s+(?:(-?\d{1,20})(?:\.\d+)?\s+)?(\S+)(?:\s+([^\t]*))?",
     re.IGNORECASE,
 )
 

@@ -19,6 +19,9 @@ OCR_PAGES = 200
 IMAGE_PIXELS = 60_000_000
 SPEECH_SECONDS = 2 * 60 * 60
 JSON_DEPTH = 100
+LINES = 2_000_000
+"""Lines of a text file, or values in JSON: each costs far more memory than its bytes."""
+MARKDOWN_BYTES = 5 * MB
 RENDER_SECONDS = 6
 RENDER_BYTES = 100 * MB
 """All that one page may download in the browser."""

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapemind.reading import read
+from scrapemind.reading import limits, read
 from scrapemind.reading.formats.captions import read_captions
 from scrapemind.reading.formats.data import read_json
 from scrapemind.reading.formats.text import read_text
@@ -61,7 +61,12 @@ def texts(document):
 
 @pytest.mark.parametrize(
     "saved",
-    [NOTES.encode(), NOTES.encode("utf-16"), NOTES.replace("\n", " \r\n").encode("utf-8-sig")],
+    [
+        NOTES.encode(),
+        NOTES.encode("utf-16"),
+        NOTES.replace("40", "\x1b[1;32m40\x1b[0m").encode(),
+        NOTES.replace("\n", " \r\n").encode("utf-8-sig"),
+    ],
 )
 def test_plain_text_is_unwrapped_but_columns_keep_their_lines(tmp_path, saved):
     (tmp_path / "notes.txt").write_bytes(saved)
@@ -79,13 +84,14 @@ def test_plain_text_is_unwrapped_but_columns_keep_their_lines(tmp_path, saved):
     ]
 
 
-def test_markdown_keeps_its_structure(served):
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_markdown_keeps_its_structure(served, newline):
     source = (
         "---\ntitle: Our fees\n---\n# Fees\n\nSee **the** [list](list.md).\n\n"
         "| Berth | Fee |\n|--|--|\n| North | ~~150~~ 120 |\n\n```py\n# not a heading\n```\n"
     )
 
-    page = served(source, "text/plain", "/docs/fees.md")
+    page = served(source.replace("\n", newline), "text/plain", "/docs/fees.md")
 
     assert page.title == "Our fees"
     assert texts(page)[:4] == [
@@ -113,6 +119,11 @@ def test_json_values_stay_with_their_names_and_records(served):
 @pytest.mark.parametrize("depth", [150, 100_000])
 def test_json_nested_too_deep_is_refused(served, depth):
     assert served("[" * depth + "]" * depth, "application/json").problem == "limit"
+
+
+@pytest.mark.parametrize(("piece", "label"), [("a\n", "text/plain"), ("1,", "application/json")])
+def test_millions_of_tiny_pieces_are_refused(served, piece, label):
+    assert served("[" + piece * (limits.LINES + 1), label).problem == "limit"
 
 
 @pytest.mark.parametrize("source", [VTT, SRT, "\ufeff" + SRT.replace("\n", "\r\n")])
@@ -177,9 +188,12 @@ def test_the_text_outranks_the_declared_language(served, declared, text, languag
     assert served(article("1", f"<p>{text}</p>", declared), "text/html").language == language
 
 
-@given(st.text("ab1 .\t\n\r", max_size=300))
-def test_plain_text_loses_no_character(text):
-    assert "".join("".join(texts(read_text(text))).split()) == "".join(text.split())
+@given(st.text("ab1 .\t\n\r\u200b", max_size=300))
+def test_plain_text_loses_no_visible_character(text):
+    blocks = texts(read_text(text))
+
+    assert all(blocks)
+    assert re.findall(r"[ab1.]", "".join(blocks)) == re.findall(r"[ab1.]", text)
 
 
 @given(st.lists(st.sampled_from([*VTT.split("\n"), *SRT.split("\n"), "<", "9:9 --> 1:1"])))

@@ -2,7 +2,7 @@
 
 from scrapemind.page import Document, Page
 from scrapemind.progress import Progress
-from scrapemind.reading import outcome
+from scrapemind.reading import limits, outcome
 from scrapemind.reading.formats import ocr, speech
 from scrapemind.reading.formats.captions import read_captions
 from scrapemind.reading.formats.data import read_json
@@ -42,6 +42,9 @@ def _read_written(response: Response, kind: Format) -> Document:
     text = response.text
     if response.cut_short:  # In the piece that the cut went through, `210` may have become `21`.
         text = text[: max(text.rfind("\n"), text.rfind(',"'), 0)]
-    if kind == "markdown":
+    if text.count("," if kind == "json" else "\n") > limits.LINES:
+        reason = f"It has more than {limits.LINES:,} lines or values. Try a part of it."
+        raise ReadError("limit", reason)
+    if kind == "markdown" and len(response.body) <= limits.MARKDOWN_BYTES:  # Else it is plain text.
         return read_markdown(text, response.url)
     return {"json": read_json, "captions": read_captions}.get(kind, read_text)(text)

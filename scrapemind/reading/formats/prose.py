@@ -10,11 +10,11 @@ _BULLET = re.compile(r"[-*+–—]\s+|[•◦▪■●○‣·\uf0a7\uf0b7]\s*")
 _NUMBER = re.compile(r"\d{1,3}[.)]\s+(?=\S)")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _GLYPHS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0a7": "•", "\uf0b7": "•"}
-_ODD = re.compile(f"[{''.join(_GLYPHS)}\\ud800-\\udfff]")
+_ODD = re.compile(f"[{''.join(_GLYPHS)}\\ud800-\\udfff]|\x1b\\[[0-9;]*m")
 
 
 def tidy(text: str) -> str:
-    """On one line and normalised as HTML is, with ligatures undone and no lone surrogate."""
+    """On one line and normalised as HTML is, without ligatures, surrogates or colour codes."""
     return plain(_ODD.sub(lambda odd: _GLYPHS.get(odd[0], ""), text))
 
 

@@ -32,8 +32,8 @@ def read_text(text: str) -> Document:
 def _paragraphs(text: str) -> Iterator[list[str]]:
     lines: list[str] = []
     for line in [*text.splitlines(), ""]:
-        if line := line.strip():
-            lines.append(line)
+        if prose.tidy(line):
+            lines.append(line.strip())
         elif lines:
             yield lines
             lines = []
@@ -66,8 +66,7 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
         else:
             pieces.append("\n")
         pieces.append(prose.tidy(line))
-    if text := "".join(pieces).strip():
-        yield text
+    yield "".join(pieces)
 
 
 def _is_full(line: str, following: str, width: int) -> bool:
@@ -81,9 +80,9 @@ def read_markdown(text: str, url: str) -> Document:
     """By way of HTML, so that tables, lists and code come out as they do from a web page."""
     from markdown_it import MarkdownIt
 
-    text = text.replace("\r\n", "\n")
+    text = re.sub(r"\r\n?", "\n", text)
     front = _FRONT_MATTER.match(text)
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
     html = parser.render(text[front.end() if front else 0 :])
     document = extract(f"<main>{html}</main>", url, selector="main").document
     if front:
