@@ -42,7 +42,7 @@ def _read_written(response: Response, kind: Format) -> Document:
     text = response.text
     if response.cut_short:  # In the piece that the cut went through, `210` may have become `21`.
         text = text[: max(text.rfind("\n"), text.rfind(',"'), 0)]
-    if text.count("," if kind == "json" else "\n") > limits.LINES:
+    if max(map(text.count, "\n\r," if kind == "json" else "\n\r")) > limits.LINES:
         reason = f"It has more than {limits.LINES:,} lines or values. Try a part of it."
         raise ReadError("limit", reason)
     if kind == "markdown" and len(response.body) <= limits.MARKDOWN_BYTES:  # Else it is plain text.
