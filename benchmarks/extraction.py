@@ -24,8 +24,9 @@ from scrapemind.reading.html import extract
 URL = "https://example.com/page"
 LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 SECTION = """<section id="s{n}"><h2>Route {n}</h2><p>Ferry {n} leaves the <b>north pier</b> at dawn,
-and <a href="/fares/{n}">its fares</a> change each season.</p><ul><li>Bicycles</li><li>Dogs</li></ul>
-<table><tr><th>Day</th><th>Fare</th></tr><tr><td>Monday</td><td>£{n}</td></tr></table></section>"""
+and <a href="/fares/{n}">its fares</a> change each season.</p><ul><li>Bicycles</li><li>Dogs</li>
+</ul><table><tr><th>Day</th><th>Fare</th></tr><tr><td>Monday</td><td>£{n}</td></tr></table>
+</section>"""
 
 
 def words(text: str) -> Counter[str]:

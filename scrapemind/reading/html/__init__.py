@@ -56,6 +56,9 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     document = describe(tree, links, things)
     chosen = _matches(tree, selector) if selector else set()
     layout = structured(tree, links, chosen)
+    if not selector and _is_only_menus(tree, layout):
+        chosen = _matches(tree, "body")
+        layout = structured(tree, links, chosen)
     is_found = bool(chosen) and mark_chosen(layout, chosen)
     if not is_found:
         mark_main(layout, document.title)
@@ -80,6 +83,11 @@ def structured(tree: Tree, links: Links, chosen: set[int]) -> Layout:
     drop_overlays(layout)
     recognise(layout)
     return layout
+
+
+def _is_only_menus(tree: Tree, layout: Layout) -> bool:
+    """On a page of contents, the menus that were skipped are what there is to read."""
+    return not tree.scripts and all(line.kind == "heading" for line in layout.lines)
 
 
 def _matches(tree: Tree, selector: str) -> set[int]:

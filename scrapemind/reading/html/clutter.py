@@ -4,20 +4,16 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from scrapemind.reading.html.layout import Box, Layout, Line
+from scrapemind.reading.html.layout import Box, Layout, Line, names
 from scrapemind.reading.html.values import CURRENCIES
 
-_CONSENT_NAMES = frozenset(
-    "cookie cookies cookiebot consent gdpr onetrust didomi usercentrics cmplz cky".split()
+_CONSENT_NAMES = names(
+    "cookie cookies cookiebot consent gdpr onetrust didomi usercentrics cmplz cky"
 )
-_AD_NAMES = frozenset(
-    "ad ads advert advertisement adsbygoogle adthrive adslot dfp taboola outbrain".split()
-)
+_AD_NAMES = names("ad ads advert advertisement adsbygoogle adthrive adslot dfp taboola outbrain")
 _SUSPECTS = _CONSENT_NAMES | _AD_NAMES
-_MENU_NAMES = frozenset(
-    """nav navbar navigation menu breadcrumb breadcrumbs pagination share
-    social footer sidebar""".split()
-)
+_MENU_NAMES = names("""nav navbar navigation menu breadcrumb breadcrumbs pagination share
+    social footer sidebar""")
 _CONSENT = re.compile(r"cookie|consent|tracking technolog", re.IGNORECASE)
 _CHOICE = re.compile(
     r"\b(?:accept|agree|allow|reject|decline|got it|ok(?:ay)?\b|manage|settings|preferences|akzept|"
@@ -88,9 +84,9 @@ def _is_overlay(box: Box, lines: list[Line]) -> bool:
 
 def _is_ad(box: Box, text: str) -> bool:
     """Not a classified advertisement, nor what a site calls `ad-price` or `has-ads`."""
-    names = f"{box.classes} {box.attributes.get('id')}".lower()
+    named = f"{box.classes} {box.attributes.get('id')}".lower()
     slot = r"(?<!\S)ads?(?:[-_]*(?:slot|unit|banner|container|wrapper|label|box)\S*)?(?!\S)"
-    is_slot = re.search(slot, names) or not (_AD_NAMES - {"ad", "ads"}).isdisjoint(box.words)
+    is_slot = re.search(slot, named) or not (_AD_NAMES - {"ad", "ads"}).isdisjoint(box.words)
     return bool(is_slot) and len(text) < _AD_CHARS and not box.node.css_matches("h2, h3, h4")
 
 

@@ -7,12 +7,12 @@ from selectolax.lexbor import LexborNode
 from scrapemind.reading.html.inline import fence
 from scrapemind.reading.html.layout import Line
 
-_GUTTER = (
-    ".lineno, .linenos, .line-number, .linenumber, .line-numbers-rows, .ln, .lnt, .gutter,"
-    " .hljs-ln-numbers, [class*=LineNumber], [class*=lineNumber], span[class*=line-num]:not(:has(*)),"
-    " button, script, style, [hidden]"
-)
+_GUTTER = """.lineno, .linenos, .line-number, .linenumber, .line-numbers-rows, .ln, .lnt, .gutter,
+    .hljs-ln-numbers, [class*=LineNumber], [class*=lineNumber], span[class*=line-num]:not(:has(*)),
+    button, script, style, [hidden]"""
 _ROWS = "div, p, li, tr, .line, .code-line, .token-line, [data-line]"
+_MORE_THAN_TEXT = """br, div, p, li, tr, button, script, style, [class*=ln], [class*=line i],
+    .gutter, [hidden], [data-line]"""
 _LANGUAGE = re.compile(
     r"(?:\b(?:language|lang|highlight(?:-source)?)-|brush: ?|sourceCode )([\w+#]+)", re.ASCII
 )
@@ -31,8 +31,7 @@ def code_line(pre: LexborNode) -> Line | None:
 
 
 def _text(pre: LexborNode) -> str:
-    if not pre.css_matches("br, div, p, li, tr, button, script, style, [class*=ln], [hidden],"
-                           " [class*=line i], .gutter, [data-line]"):  # fmt: skip
+    if not pre.css_matches(_MORE_THAN_TEXT):
         return pre.text()
     gutter = {node.mem_id for node in pre.css(_GUTTER)} - {pre.mem_id}
     rows = {node.mem_id for node in pre.css(_ROWS)}

@@ -13,10 +13,15 @@ from scrapemind.reading.html.layout import Layout, Line
 Floats = NDArray[np.float32]
 Indexes = NDArray[np.intp]
 
-_KINDS = {k: n for n, k in enumerate("paragraph heading item term record table code image".split())}
+_KINDS = {
+    kind: n
+    for n, kind in enumerate(
+        ("paragraph", "heading", "item", "term", "record", "table", "code", "image")
+    )
+}
 _WORD = re.compile(r"\w+")
 _HAS_DIGIT = re.compile(r"[0-9]").search
-_BOX_WORDS = 12
+_BOX_WORDS = 8
 _PROSE_CHARS = 80
 
 
@@ -39,7 +44,7 @@ def features_of(layout: Layout, lines: list[Line], title: str) -> Features:
     """`lines` are those of the layout that are not gone."""
     line_words = [_text_words(line.text) for line in lines]
     box_words: dict[tuple[int, int], tuple[str, ...]] = {}
-    position = [0, *accumulate(line.kind != "gone" for line in layout.lines)]
+    position = [0, *accumulate([line.kind != "gone" for line in layout.lines])]
     for box in layout.boxes:
         start, end, words = (
             position[box.start],
@@ -72,18 +77,18 @@ def _text_words(text: str) -> tuple[str, ...]:
 
 
 def _counts(lines: list[Line], title: str) -> Floats:
-    repeats = Counter(line.text for line in lines)
+    repeats = Counter([line.text for line in lines])
     in_title = set(_WORD.findall(title.lower()))
     rows = [
         (
             len(text := line.text),
             line.link_chars,
             text.count(" "),
-            text.count(", "),
-            text.count(". ") + (text[-1] in ".!?"),
+            text.count(","),
+            text[-1] in ".!?" or ". " in text,
             repeats[text] - 1,
             line.bold,
-            _HAS_DIGIT(text, 0, 60) is not None,
+            _HAS_DIGIT(text, 0, 40) is not None,
             line.level == 1,
             _share(text, in_title) if line.kind == "heading" else 0,
             _KINDS[line.kind],
@@ -99,7 +104,7 @@ def _share(text: str, known: set[str]) -> float:
 
 
 def _amounts(counts: Floats) -> Floats:
-    """For each line: its characters, those outside links, those of prose, and its being the title."""
+    """By line: its characters, those outside links, those of prose, and its being the title."""
     chars, unlinked = counts[0], (counts[0] - counts[1]).clip(0)
     prose = unlinked * (unlinked > _PROSE_CHARS) * (counts[4] > 0)
     titles = (counts[8] + 0.1) * (counts[9] + 0.1) * (counts[8] + counts[9] > 0.5)
@@ -108,10 +113,10 @@ def _amounts(counts: Floats) -> Floats:
 
 def _line_numbers(counts: Floats, amounts: Floats) -> Floats:
     totals = amounts.sum(0)
-    columns = [
-        np.log1p(counts[:6].T) / np.float32([3, 3, 2, 1, 1, 1]),
+    columns: list[NDArray[np.generic]] = [
+        np.log1p(counts[:6].T) / (3, 3, 2, 1, 1, 1),
         counts[6:10].T,
-        counts[10:].T == np.arange(len(_KINDS)),
+        np.equal(counts[10:].T, np.arange(len(_KINDS))),
         amounts[:, 1:3] / amounts[:, :1],
         amounts.cumsum(0) / (totals + 1e-3),
         np.sqrt(amounts[:, :3] / (totals[:3] + 1)),

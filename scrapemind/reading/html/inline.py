@@ -81,6 +81,8 @@ class Run:
 
     def end(self) -> None:
         mark, (start, closing) = self.open.popitem()
+        if mark == CODE and self._spans and self._spans[-1][::2] == (CODE, start):
+            start = self._spans.pop()[1]  # Markdown cannot write two code spans that touch.
         if start < len(self.pieces):
             self._spans.append((mark, start, len(self.pieces), closing))
 
@@ -143,21 +145,23 @@ def _outside(spans: list[_Span], change: Callable[[str], str], pieces: list[str]
 def _wrap(pieces: list[str], start: int, end: int, opening: str, closing: str) -> None:
     """Put marks around some pieces, inside any white space at their edges."""
     whole = pieces[start] if end - start == 1 else "".join(pieces[start:end])
-    core = whole.replace(BREAK, " ").strip()
+    spaced = whole.replace(BREAK, " ")
+    at, size = len(spaced) - len(spaced.lstrip()), len(spaced.strip())
+    core = whole[at : at + size]
     if opening == LINK:
         if start and pieces[start - 1].endswith("!"):
             pieces[start - 1] = pieces[start - 1][:-1] + "\\!"  # Or the link would be an image.
     elif opening == CODE:
         if "`" in core:
             opening, closing = f"{fence(core, 1)} ", f" {fence(core, 1)}"
+        if BREAK in core:
+            rows = filter(None, map(str.strip, core.split(BREAK)))
+            core = f"{closing}{BREAK}{opening}".join(rows)
     elif opening != STRUCK and not _can_stress(pieces, start, end, whole, core):
         return
-    if len(core) < len(whole):
-        at = whole.replace(BREAK, " ").index(core)
-        opening, closing = whole[:at] + opening, closing + whole[at + len(core) :]
     if end - start > 1:
         pieces[start:end] = [""] * (end - start)
-    pieces[end - 1] = opening + core + closing
+    pieces[end - 1] = f"{whole[:at]}{opening}{core}{closing}{whole[at + size :]}"
 
 
 def _can_stress(pieces: list[str], start: int, end: int, whole: str, core: str) -> bool:

@@ -39,14 +39,19 @@ class Box:
         return self.attributes.get("class") or ""
 
 
+def names(text: str) -> frozenset[str]:
+    """A set of words, written with spaces between them."""
+    return frozenset(text.split())
+
+
 @lru_cache(maxsize=16384)
-def words_in(names: str | None) -> tuple[str, ...]:
+def words_in(name: str | None) -> tuple[str, ...]:
     """The words of a class or id, in lower case."""
-    if not names:
+    if not name:
         return ()
-    if not names.islower():
-        names = _CAPITAL.sub(" ", names).lower()
-    return tuple(names.encode().translate(_LETTERS_ONLY).decode().split())
+    if not name.islower():
+        name = _CAPITAL.sub(" ", name).lower()
+    return tuple(name.encode().translate(_LETTERS_ONLY).decode().split())
 
 
 @dataclass(slots=True, eq=False)

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from scrapemind import urls
 from scrapemind.reading.html.parsing import Tree
 
+_PLAIN_PATH = re.compile(r"(/|https?://[\w.-]++/)((?:[\w-][\w.-]*+/?)++)", re.ASCII).fullmatch
 _UNSAFE_IN_MARKDOWN = re.compile(r'[\x00-\x20()<>\\|`"\x7f-\xa0]')
 
 
@@ -22,8 +23,14 @@ class Links:
             return ""
         address = href.partition("#")[0]
         if (url := self._known.get(address)) is None:
-            url = self._known[address] = (urls.join(self._base, address) or "").partition("#")[0]
+            url = self._known[address] = self._resolve(address)
         return url
+
+    def _resolve(self, address: str) -> str:
+        """Most links need no parsing: they are a plain path after a host that is already known."""
+        if (match := _PLAIN_PATH(address)) and (root := self.absolute(match[1])):
+            return root + match[2]
+        return (urls.join(self._base, address) or "").partition("#")[0]
 
     def target(self, href: str | None) -> str:
         """The whole URL, fit to stand between a Markdown link's parentheses, or nothing."""

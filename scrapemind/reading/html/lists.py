@@ -2,7 +2,7 @@
 
 import re
 
-from scrapemind.reading.html.layout import Box, Layout, merge
+from scrapemind.reading.html.layout import Box, Layout, Line, merge
 
 _ITEM_CHARS = 600
 _NUMERALS = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"} | {
@@ -29,7 +29,7 @@ def read_list(layout: Layout, box: Box) -> None:
 
 
 def _read_item(layout: Layout, item: Box, marker: str) -> None:
-    own, size = [], 0
+    own, size = list[Line](), 0
     for at in range(item.start, item.end):
         line = layout.lines[at]
         if line.kind == "gone" or (line.kind == "image" and not own):

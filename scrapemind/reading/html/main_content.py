@@ -7,6 +7,11 @@ from scrapemind.reading.html.layout import Layout, Line
 THRESHOLD = 0.2
 """Low, since a line wrongly left out costs more than one wrongly kept."""
 
+# At either extreme of size, the classifier has seen too few pages to overrule a `main` element.
+_BRIEF_CHARS = 1500
+_VAST_LINES = 600
+_DESCRIPTION_WORDS = 4
+
 
 def mark_chosen(layout: Layout, chosen: set[int]) -> bool:
     """Make the lines in the chosen elements the main content. False if they hold none."""
@@ -26,17 +31,72 @@ def mark_chosen(layout: Layout, chosen: set[int]) -> bool:
 
 
 def mark_main(layout: Layout, title: str) -> None:
+    lines = [line for line in layout.lines if line.kind != "gone"]
+    declared = _declared(layout)
+    size = sum([len(line.text) for line in declared[:_VAST_LINES]])
+    if len(declared) >= _VAST_LINES:
+        scores = [0.0] * len(lines)
+    else:
+        scores = _scores(layout, lines, title) if lines else []
+    for line, score in zip(lines, scores, strict=True):
+        line.main = score > THRESHOLD
+    if len(declared) >= _VAST_LINES or size <= _BRIEF_CHARS:
+        for line in declared:
+            line.main = True
+    _set_frame_apart(layout, lines, has_main=bool(declared))
+    _fill_gaps(lines)
+    _keep_titles(lines)
+
+
+def _scores(layout: Layout, lines: list[Line], title: str) -> list[float]:
     from scrapemind.reading.html.features import features_of
     from scrapemind.reading.html.network import probabilities
 
-    lines = [line for line in layout.lines if line.kind != "gone"]
-    if lines:
-        apply(layout, lines, probabilities(features_of(layout, lines, title)).tolist())
+    scores: list[float] = probabilities(features_of(layout, lines, title)).tolist()
+    return scores
 
 
-def apply(layout: Layout, lines: list[Line], scores: list[float]) -> None:
-    for line, score in zip(lines, scores, strict=True):
-        line.main = score > THRESHOLD
+def _declared(layout: Layout) -> list[Line]:
+    """The lines of the `main` element, without those of its menus and asides."""
+    mains = [box for box in layout.boxes if box.tag == "main"]
+    if not mains:
+        return []
+    lines, start, end = list[Line](), mains[-1].start, mains[-1].end
+    for box in reversed(layout.boxes):
+        is_aside = box.tag in ("nav", "aside", "dialog") and "footnote" not in box.words
+        if is_aside and start <= box.start < box.end <= end:
+            lines += reversed(layout.lines[box.end : end])
+            end = box.start
+    lines += reversed(layout.lines[start:end])
+    return [line for line in reversed(lines) if line.kind != "gone"]
+
+
+def _set_frame_apart(layout: Layout, lines: list[Line], *, has_main: bool) -> None:
+    """Believe a page that marks its own header and footer, unless they hold most of its text."""
+    tags = ("footer", "nav", "header") if has_main else ("footer", "nav")
+    done_from, total = len(layout.lines), sum([len(line.text) for line in lines if line.main])
+    for box in reversed(layout.boxes):
+        if box.start < done_from and (
+            box.tag in tags or box.tag in ("main", "article", "blockquote")
+        ):
+            done_from = box.start
+            kept = [line for line in layout.inside(box) if line.main] if box.tag in tags else []
+            has_title = any(line.kind == "heading" and line.level == 1 for line in kept)
+            if not has_title and sum(len(line.text) for line in kept) < total / 2:
+                for line in kept:
+                    line.main = False
+
+
+def _fill_gaps(lines: list[Line]) -> None:
+    """A lone line amid main content is part of it, unless it is a link or a picture's name."""
+    for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
+        if not line.main and before.main and after.main:
+            is_name = line.kind == "image" and line.text.count(" ") < _DESCRIPTION_WORDS - 1
+            line.main = not (line.is_link or is_name) or line.kind == before.kind == "item"
+
+
+def _keep_titles(lines: list[Line]) -> None:
+    """The heading or term over main content is main content."""
     for line, following in reversed(list(pairwise(lines))):
         if line.kind in ("heading", "term") and following.main:
             line.main |= following.kind != "heading" or following.level > line.level

@@ -5,12 +5,14 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
+from scrapemind.reading.html.layout import names
+
 MAX_DEPTH = 2000
 MAX_DEPTH_BY_SIZE = 4_000_000_000
 """A page's depth times its length: 200 deep at 20 MB."""
 MAX_REOPENED = 1_000_000
 
-_INDEXED = "a area frame img video audio iframe base link meta script style time title".split()
+_INDEXED = names("a area frame img video audio iframe base link meta script style time title")
 _FEW_TAGS, _VERY_FEW_TAGS = 30_000, 2000
 _MAX_STREAMED_PARTS = 1000
 
@@ -21,7 +23,7 @@ class LimitError(Exception):
 
 # Elements that cannot pile up: they are void, or the next of their kind closes them.
 _FLAT = (
-    "a|p|li|dd|dt|tr|tbody|thead|tfoot|option|br|img|hr|input|meta|link|area|base|col|embed|"
+    "a|p|tr|tbody|thead|tfoot|option|br|img|hr|input|meta|link|area|base|col|embed|"
     "param|source|track|wbr|html|head|body"
 )
 _TAG = re.compile(
@@ -35,15 +37,16 @@ _TAG = re.compile(
     )*+(?:<(/?[^\s/<>]++)([^<>]*+))?""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII,
 )
-_FORMATTING = frozenset("b big code em font i nobr s small strike strong tt u".split())
+_FORMATTING = names("b big code em font i nobr s small strike strong tt u")
 _FORMATTING_TAG = re.compile(
     r"<[bcefinstuBCEFINSTU](?i:ig|ode|m|ont|obr|mall|trike|trong|t|)[\s/][^<>]*"
 )
 _DATA = re.compile("json|template|html|math")
-_SCOPES = frozenset("td th table svg math template".split())
-_BLOCKS = _SCOPES | frozenset(
+_SIBLINGS = {tag: tags for tags in [("td", "th"), ("dt", "dd"), ("li",)] for tag in tags}
+_SCOPES = names("td th table svg math template")
+_BLOCKS = _SCOPES | names(
     """div section article aside main nav header footer ul ol dl form blockquote center pre figure
-    details h1 h2 h3 h4 h5 h6 button""".split()
+    details h1 h2 h3 h4 h5 h6 button"""
 )
 
 
@@ -60,8 +63,8 @@ class Tree:
             node for node in self.tags("script") if not _DATA.search(node.attrs.sget("type"))
         ]
 
-    def tags(self, *names: str) -> list[LexborNode]:
-        return [node for name in names for node in self._by_tag[name]]
+    def tags(self, *tags: str) -> list[LexborNode]:
+        return [node for tag in tags for node in self._by_tag[tag]]
 
 
 def parse(html: str) -> Tree:
@@ -107,8 +110,8 @@ def _check_nesting(html: str) -> None:
     for name, attributes in _TAG.findall(html):
         name = name.lower()
         if not name.startswith("/"):
-            if name in ("td", "th") and stack and stack[-1][0] in ("td", "th"):
-                continue
+            if name in _SIBLINGS:
+                _close_sibling(name, stack)
             stack.append(tag := (name, attributes))
             if name in _FORMATTING:
                 if tag in unclosed:
@@ -123,6 +126,16 @@ def _check_nesting(html: str) -> None:
             _close(name[1:], stack, unclosed)
     if most_unclosed > 20 and most_unclosed * html.count("<") > MAX_REOPENED:
         raise LimitError("too many formatting tags left unclosed")
+
+
+def _close_sibling(name: str, stack: list[tuple[str, str]]) -> None:
+    """A cell or an item ends the one before it, and what that left open."""
+    for at in range(len(stack) - 1, max(len(stack) - 50, -1), -1):
+        if stack[at][0] in _SIBLINGS[name]:
+            del stack[at:]
+            return
+        if stack[at][0] in _SIBLINGS or (stack[at][0] in _BLOCKS and stack[at][0] != "div"):
+            return
 
 
 def _close(name: str, stack: list[tuple[str, str]], unclosed: set[tuple[str, str]]) -> None:

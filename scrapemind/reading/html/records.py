@@ -4,16 +4,16 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from scrapemind.reading.html.layout import Box, Layout, Line, is_sentence, merge, on_one_line
+from scrapemind.reading.html.layout import Box, Layout, Line, is_sentence, merge, names, on_one_line
 from scrapemind.reading.html.values import CURRENCIES, PRICE
 
 _CARD_CHARS = 400
 _CARD_LINES = 24
 _LABEL_CHARS = 50
 _VALUE_CHARS = 100
-_NOT_CARDS = frozenset(
-    """section p dl dt dd ul ol details summary table thead tbody tfoot td th nav main header
-    footer blockquote form""".split()
+_NOT_CARDS = names(
+    """section p dl dt dd ul ol details summary table thead tbody tfoot td th nav main header footer
+    blockquote form"""
 )
 _LABELS = frozenset(("label", "key", "term"))
 _TITLES = frozenset(("title", "name", "heading"))
@@ -158,6 +158,7 @@ def _is_value(line: Line) -> bool:
     return (
         line.kind == "paragraph"
         and len(line.text) <= _VALUE_CHARS
+        and line.tag != "summary"
         and "\n" not in line.text
         and not (line.text.endswith(":") and len(line.text) > _LABEL_CHARS)
     )

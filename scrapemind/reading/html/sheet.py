@@ -78,7 +78,7 @@ class Sheet:
             if "class" in (attributes := box.attributes):
                 box.words = words_in(attributes["class"])
             if "id" in attributes:
-                box.words += words_in(attributes["id"])
+                box.words = words_in(attributes["id"]) + box.words
         elif box.tag not in _KEPT_IF_EMPTY:
             return
         if self.boxes:

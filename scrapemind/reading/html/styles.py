@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from scrapemind.reading.html.layout import Attributes, words_in
+from scrapemind.reading.html.layout import Attributes
 from scrapemind.reading.html.parsing import Tree
 
 # Each look by the whole names that give it, and then by the endings of names.
@@ -38,7 +38,6 @@ _LOOKS = {
 }
 _BY_NAME = {name: look for look, (names, _) in _LOOKS.items() for name in names.split()}
 _BY_ENDING = {end: look for look, (_, ends) in _LOOKS.items() for end in ends.split()}
-_LAST_WORDS = frozenset(words_in(name)[-1] for name in _BY_NAME | _BY_ENDING)
 _ENDINGS = tuple(_BY_ENDING)
 _SHOWN_AT_SOME_SIZE = re.compile(
     r":!?(?:block|flex|grid|inline|table|contents|visible)|\bd-\w+-(?!none)|\bshow|-visible"
@@ -61,12 +60,18 @@ _MAX_RULES_CHARS = 50_000
 """Larger style sheets belong to frameworks, whose classes are known by name."""
 
 
-@lru_cache(maxsize=4096)
-def _look_by_name(name: str) -> str:
-    name = name.lower().replace("_", "-").replace("--", "-")
-    if name.endswith(_ENDINGS) and ":" not in name:
-        return next(look for end, look in _BY_ENDING.items() if name.endswith(end))
-    return _BY_NAME.get(name, "")
+@lru_cache(maxsize=8192)
+def _look_by_names(classes: str) -> str:
+    names = classes.lower().replace("_", "-").replace("--", "-").split()
+    looks = {_BY_NAME[name] for name in _BY_NAME.keys() & names}
+    for name in names:
+        if name.endswith(_ENDINGS) and ":" not in name:
+            looks.update(look for end, look in _BY_ENDING.items() if name.endswith(end))
+    if not looks:
+        return ""
+    if "hidden" in looks and _SHOWN_AT_SOME_SIZE.search(classes):
+        looks.remove("hidden")
+    return next((look for look in _LOOKS if look in looks), "")
 
 
 @lru_cache(maxsize=1024)
@@ -85,15 +90,18 @@ class _LooksByClass(dict[str | None, str]):
         self._shown = {name[1:] for name in shown}
 
     def __missing__(self, classes: str) -> str:
-        names, looks = classes.split(), set[str]()
-        if not _LAST_WORDS.isdisjoint(words_in(classes)):
-            looks.update(map(_look_by_name, names))
-        if not self._rules.keys().isdisjoint(names) and self._shown.isdisjoint(names):
-            looks.update(self._rules.get(name, "") for name in names)
-        if "hidden" in looks and _SHOWN_AT_SOME_SIZE.search(classes):
-            looks.remove("hidden")
-        self[classes] = next((look for look in _LOOKS if look in looks), "") if looks else ""
-        return self[classes]
+        look = _look_by_names(classes)
+        if self._rules and look in ("", "bold"):
+            look = self._by_rules(classes) or look
+        self[classes] = look
+        return look
+
+    def _by_rules(self, classes: str) -> str:
+        names = classes.split()
+        if self._rules.keys().isdisjoint(names) or not self._shown.isdisjoint(names):
+            return ""
+        look = next(self._rules[name] for name in names if name in self._rules)
+        return "" if look == "hidden" and _SHOWN_AT_SOME_SIZE.search(classes) else look
 
 
 class Styles:
@@ -113,8 +121,8 @@ class Styles:
         style = attributes.get("style")
         if style and (look := _look_by_style(style)):
             return look
-        if self._rules and "id" in attributes and (look := self._rules.get(f"#{attributes['id']}")):
-            return look
+        if self._rules and (name := f"#{attributes.get('id')}") in self._rules:
+            return self._rules[name]
         return self.by_class[attributes.get("class")]
 
     def can_be_revealed(self, node: LexborNode, attributes: Attributes) -> bool:

@@ -86,7 +86,7 @@ class Tables:
                 cell = self._cell(box)
                 across = min(_span(box, "colspan") or 1, _MAX_COLSPAN)
                 covered = places[n : n + (_span(box, "rowspan") or len(rows))]
-                self._spend((across * len(covered) - 1) * (min(len(cell.text), 20) + 3) // 8)
+                self._spend(3 * (across * len(covered) - 1))
                 for place in covered:
                     place.update(dict.fromkeys(range(column, column + across), cell))
                 if cell.text:
@@ -107,7 +107,7 @@ class Tables:
             )
 
     def _cell(self, box: Box) -> _Cell:
-        texts, links, bold = [], [], True
+        texts, links, bold = list[str](), list[str](), True
         for line in self._layout.inside(box):
             text = plain(line.text.partition("\n")[2].rstrip("`")) if line.kind == "code" else None
             gap = "; " if line.kind == "item" and texts and texts[-1][-1] not in ".:;," else " "

@@ -136,7 +136,7 @@ def gap(before: str, after: str, *, alike: bool) -> str:
     if not left.isascii() and not left.islower():
         return ""  # A script that has no spaces.
     starts_anew = left.islower() and not right.islower()
-    return " " if starts_anew or (not alike and len(after) > 1 and before[-2:].isalnum()) else ""
+    return " " if starts_anew or (not alike and len(after) > 1 and before[-2:-1].isalnum()) else ""
 
 
 def decimal_point(before: str, cents: str) -> str:

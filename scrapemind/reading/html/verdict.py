@@ -48,31 +48,33 @@ _SIGN_IN_TITLE = _phrases(
 )
 _SIGN_IN_TEXT = _phrases(
     r"(?:sign|log) ?in (?:or \w+(?: \w+)? )?to (?:continue|view|see|read|access)|"
-    r"(?:must|need to|have to) (?:be )?(?:sign|log)(?:g?ed)? ?in to (?:continue|view|see|read|access)|"
+    r"(?:must|need to|have to) be (?:signed|logged) in to (?:continue|view|see|read|access)|"
     r"content is password.protected"
 )
 _PAYWALL = _phrases(
-    r"(?:subscribe|register|sign (?:in|up)|log ?in|upgrade|become a \w+|create an? (?:free )?account)"
-    r"[^.]{0,40} to (?:(?:continue|keep) reading|(?:read|unlock|view) (?:the (?:full|rest|whole)|this "
-    r"(?:article|story|post))|read on)|to (?:continue|keep) reading[^.]{0,30}(?:subscri|sign|log|regist)|"
+    r"(?:subscribe|register|sign (?:in|up)|log ?in|upgrade|become a|create an? (?:free )?account)"
+    r"[^.]{0,40} to (?:(?:continue|keep) reading|read on\b|"
+    r"(?:read|unlock|view) (?:the (?:full|rest|whole)|this (?:article|story|post)))|"
+    r"to (?:continue|keep) reading[^.]{0,30}(?:subscri|sign|log|regist)|"
     r"(?:article|story|post|content) is (?:only )?(?:available |reserved |exclusive )?(?:only )?"
     r"(?:for|to) (?:pa\w+ |premium )?(?:subscribers|members)|"
     r"(?:reached|used) (?:all )?your (?:\w+ ){0,3}(?:free articles|article limit)|"
     r"réservée? aux abonnés|exklusiv für abonnenten"
 )
 _MISSING = _phrases(
-    r"(?:(?:oops|whoops|sorry|uh.oh|error|http|404|410)\W*)*(?:404|"
+    r"(?:(?:oops|whoops|sorry|uh.oh|error|http|404|410)\W*){0,4}(?:404|"
     r"(?:(?:the|this|that) )?(?:(?:page|file|product|article|content|post) )?"
     r"(?:(?:that )?you(?:'re| are| were)? (?:looking for|requested) )?"
     r"(?:(?:was |is )?not found|(?:can(?:no|')t|could(?: no|n')t) be found|does(?: no|n')t exist|"
-    r"no longer exists)|(?:this )?page (?:is(?: no|n')t|is no longer) available|nothing (?:was )?found|"
+    r"no longer exists)|(?:this )?page (?:is(?: no|n')t|is no longer) available|"
     r"we (?:can(?:no|')t|could(?: no|n')t) (?:seem to )?find (?:that|this|the) page.*|"
-    r"seite nicht gefunden|page (?:introuvable|non trouvée)|p[aá]gina n[oã]o? (?:encontrada|trovata))"
-    r"(?:\W*(?:error|404))*\W*"
+    r"nothing (?:was )?found|seite nicht gefunden|page (?:introuvable|non trouvée)|"
+    r"p[aá]gina n[oã][on]? (?:encontrada|trovata))(?:\W*(?:error|404)){0,2}\W*"
 )
 _WAITING = _phrases(
     r"^(?:loading|please wait)(?: \w+){0,2}\W*$|\{\{[\w .]+\}\}|"
-    r"(?:enable|requires?|turn on|needs?) javascript|javascript (?:is|must be) (?:required|disabled|enabled)"
+    r"(?:enable|requires?|turn on|needs?) javascript|"
+    r"javascript (?:is|must be) (?:required|disabled|enabled)"
 )
 _APP_ROOT = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [data-reactroot],"

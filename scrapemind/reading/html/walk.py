@@ -8,20 +8,20 @@ from scrapemind.reading.html import values
 from scrapemind.reading.html.clutter import is_bare_menu
 from scrapemind.reading.html.elements import READERS, Leave, icon, nothing, set_apart
 from scrapemind.reading.html.inline import BOLD, STRUCK, line_of, plain
-from scrapemind.reading.html.layout import HEADINGS, Attributes, Layout
+from scrapemind.reading.html.layout import HEADINGS, Attributes, Layout, names
 from scrapemind.reading.html.links import Links
 from scrapemind.reading.html.parsing import MAX_DEPTH, Tree, too_deep
 from scrapemind.reading.html.sheet import Sheet
 from scrapemind.reading.html.styles import Styles
 
-_BLOCKS = frozenset(
+_BLOCKS = names(
     """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav
-    noscript ol p search section summary table tbody td tfoot th thead tr ul""".split()
+    noscript ol p search section summary table tbody td tfoot th thead tr ul"""
 )
-_UNREAD = frozenset(
+_UNREAD = names(
     """script style head title meta link iframe object embed canvas video audio map textarea input
-    datalist rt rp noframes noembed source frameset -comment""".split()
+    datalist rt rp noframes noembed source frameset -comment"""
 )
 _ROLES = {
     **dict.fromkeys(("table", "grid", "treegrid"), "table"),
@@ -40,7 +40,7 @@ _ROLES = {
     "definition": "dd",
 }
 _KEEP_THEIR_TAG = frozenset(("ol", "ul", "td", "th", "tr", "body", "pre", "img", "svg", *HEADINGS))
-_TELLING = frozenset(("id", "name", "role", "style", "hidden", "aria-hidden", "aria-expanded"))
+_is_mute = names("id name role style hidden aria-hidden aria-expanded").isdisjoint
 _MENUS = frozenset(("nav", "ul", "li"))
 _TOGGLES = frozenset(("button", "a", "div", "span", "label", "p"))
 _MARKS = {"struck": STRUCK, "bold": BOLD}
@@ -85,9 +85,7 @@ class _Walker:
         attributes = node.attributes
         if self._chosen and node.mem_id in self._chosen and tag != "pre":
             return self._block(tag, node, attributes)
-        if attributes and not (
-            _TELLING.isdisjoint(attributes) and self._looks[attributes.get("class")] == ""
-        ):
+        if attributes and (self._looks[attributes.get("class")] or not _is_mute(attributes)):
             return self._attributed(tag, node, attributes)
         if tag in _BLOCKS:
             return self._block(tag, node, attributes)
