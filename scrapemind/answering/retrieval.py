@@ -16,6 +16,8 @@ from scrapemind.results import Source
 from scrapemind.store import Candidates, Collection, Meter, Store, crawls
 from scrapemind.store.terms import keywords
 
+_SHORTFALLS = {"partial": "was not read in full", "unreadable": "could not be read"}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Retrieval:
@@ -64,7 +66,7 @@ class Retriever:
         copies = {url: copy for search in searches for url, copy in search.copies.items()}
         urls = dict.fromkeys(chunk.url for chunk in found.chunks) if is_site else copies
         sources = [copies[url].source for url in urls] + shelf.failures
-        gaps = [f"{s.url} was not read in full. {s.reason}" for s in sources if s.status != "ok"]
+        gaps = [f"{s.url} {_SHORTFALLS[s.status]}. {s.reason}" for s in sources if s.status != "ok"]
         if is_site:
             gaps += self._site_gaps(shelf.collections[0], searches[0])
         public = not any(search.private for search in searches)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date
 
 from scrapemind.answering import cache, evidence, loading
 from scrapemind.answering.follow_up import stand_alone
@@ -17,6 +17,7 @@ from scrapemind.progress import Progress, silent
 from scrapemind.results import Answer, FoundChunk
 from scrapemind.settings import Settings
 from scrapemind.store import Meter, Store
+from scrapemind.words import ago
 
 
 def ask(
@@ -110,18 +111,11 @@ def _why_unreadable(shelf: Shelf) -> str:
 def _ages(answer: Answer) -> list[str]:
     """A sentence for each page that answered by its last good copy."""
     return [
-        f"{source.url} could not be read again, so this is from a copy "
-        f"{_age(source.fetched_at)} old. {source.reason}"
+        f"{source.url} could not be read again, so this is from the copy read "
+        f"{ago(source.fetched_at)}. {source.reason}"
         for source in answer.sources
         if source.stale
     ]
-
-
-def _age(then: datetime) -> str:
-    seconds = (datetime.now(UTC) - then).total_seconds()
-    units = (("days", 86400), ("hours", 3600), ("minutes", 60))
-    unit, size = next(((u, size) for u, size in units if seconds >= 2 * size), ("seconds", 1))
-    return f"{seconds / size:.0f} {unit}"
 
 
 class _Clock:

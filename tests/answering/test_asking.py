@@ -158,7 +158,7 @@ def test_the_last_good_copy_answers_and_states_its_age(failure, server, settings
     index(url)
     answer = ask(url, DEPOSIT, settings=settings.replace(max_age=0, render="never"))
     assert "135" in answer.answer and answer.sources[0].stale
-    assert "seconds old" in answer.message
+    assert "from the copy read just now" in answer.message
 
 
 def test_a_page_that_is_gone_stops_answering(server, settings):
