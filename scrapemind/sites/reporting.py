@@ -13,7 +13,7 @@ from scrapemind.sites.report_subject import Held, Subject, subject_named
 from scrapemind.sites.report_types import Locale, Report, Staleness
 from scrapemind.sites.report_weeks import share, weeks
 from scrapemind.store import Store
-from scrapemind.store.crawls import Entry, Profile
+from scrapemind.store.crawls import Entry
 from scrapemind.store.database import explained
 
 THINNEST = 20
@@ -89,23 +89,20 @@ class _Tally:
         profile = page.profile
         self.ages.add(page)
         self.counts["rendered"] += profile.rendered
-        self._add_locale(profile)
+        # An untranslated copy does not cover the locale in whose folder it lies.
+        if profile.locale and profile.locale.startswith(profile.language):
+            self._pages[profile.locale] += 1
         if page.copy.duplicate:
             self.counts["duplicates"] += 1
             return
         self.counts.update(pages=1, thin=profile.thin, near=bool(profile.similar_to))
         self._quality += profile.quality
-        if profile.thin:
-            insort(self.thinnest, (profile.words, profile.url))
-            del self.thinnest[THINNEST:]
-
-    def _add_locale(self, profile: Profile) -> None:
-        """An untranslated copy does not cover the locale in whose folder it lies."""
-        if profile.locale and profile.locale.startswith(profile.language):
-            self._pages[profile.locale] += 1
         if profile.missing_locales and profile.slug_hash not in self._slugs:
             self._slugs.add(profile.slug_hash)
             self._missing.update(profile.missing_locales)
+        if profile.thin:
+            insort(self.thinnest, (profile.words, profile.url))
+            del self.thinnest[THINNEST:]
 
     def locales(self) -> list[Locale]:
         return [

@@ -1,4 +1,5 @@
 import errno
+import gc
 import os
 import re
 import signal
@@ -178,12 +179,18 @@ def test_a_second_export_to_the_same_folder_is_refused(crawled, exported):
 
 def test_a_page_that_has_been_written_is_not_kept_in_memory(settings, exported):
     with Store(settings) as store, store.db.writing():
-        for n in range(50):
-            store.put(SITE, page_of(f"Item {n}. " * 100, url=f"https://example.org/{n}"))
+        for n in range(12):
+            store.put(SITE, page_of(f"Item {n}. " * 4000, url=f"https://example.org/{n}"))
     in_use = []
+
+    def measure(_):
+        gc.collect()
+        in_use.append(tracemalloc.get_traced_memory()[0])
+
     tracemalloc.start()
     try:
-        exported(progress=lambda _: in_use.append(tracemalloc.get_traced_memory()[0]))
+        exported(progress=measure)
     finally:
         tracemalloc.stop()
-    assert median(after - before for before, after in pairwise(in_use)) < 300
+    # A tenth of a page's text, which leaves room for Python's own bounded caches to fill.
+    assert median(after - before for before, after in pairwise(in_use)) < 3000

@@ -113,7 +113,7 @@ def test_thin_pages_duplicates_locales_and_failures_are_counted(site):
     assert (found.failures, found.failures_by_cause) == (1, {"http 404": 1})
     assert [(row.locale, row.pages, row.missing, row.coverage) for row in found.locales] == [
         ("en", 5, 0, 1),
-        ("de", 1, 4, 0.2),
+        ("de", 1, 3, 0.25),
     ]
     recorded = site.records(Run)[-1].health  # Past weeks must count as this one does.
     for name in ("thin", "near_duplicates", "locale_gaps", "failures", "rendered", "quality"):
