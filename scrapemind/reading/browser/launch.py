@@ -56,6 +56,7 @@ async def launch(named: Path | None, playwright: Playwright) -> tuple[Browser, i
             browser = await playwright.chromium.launch(
                 executable_path=executable,
                 args=SWITCHES,
+                handle_sigint=False,  # On Ctrl-C it is for us to close it.
                 # Chromium has no sandbox for root.
                 chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
             )
