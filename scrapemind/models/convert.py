@@ -18,7 +18,7 @@ HEAD = "head.npy"
 """A cross-encoder's last layer: its weights, then its bias."""
 
 
-class _Weights:
+class Weights:
     """Copies named tensors into the layers of a CTranslate2 specification."""
 
     def __init__(self, source: Path) -> None:
@@ -51,7 +51,7 @@ class _Weights:
 
 
 def bert(source: Path, target: Path) -> None:
-    config, weights = json.loads((source / "config.json").read_bytes()), _Weights(source)
+    config, weights = json.loads((source / "config.json").read_bytes()), Weights(source)
     encoder = specs.TransformerEncoderSpec(
         config["num_hidden_layers"],
         config["num_attention_heads"],
@@ -85,12 +85,12 @@ def bert(source: Path, target: Path) -> None:
     spec.register_vocabulary(vocabulary)
     spec.config.unk_token = "[UNK]" if "[UNK]" in vocabulary else "<unk>"
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-    _save(spec, source, target)
+    save(spec, source, target)
 
 
 def t5(source: Path, target: Path) -> None:
     """For T5 1.1 and Flan-T5: gated GELU, and an output layer not tied to the embeddings."""
-    config, weights = json.loads((source / "config.json").read_bytes()), _Weights(source)
+    config, weights = json.loads((source / "config.json").read_bytes()), Weights(source)
     spec = specs.TransformerSpec.from_config(
         (config["num_layers"], config["num_decoder_layers"]),
         config["num_heads"],
@@ -118,10 +118,10 @@ def t5(source: Path, target: Path) -> None:
     spec.register_source_vocabulary(vocabulary)
     spec.register_target_vocabulary(vocabulary)
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
-    _save(spec, source, target)
+    save(spec, source, target)
 
 
-def _t5_layer(layer: Any, weights: _Weights, at: str) -> None:
+def _t5_layer(layer: Any, weights: Weights, at: str) -> None:
     own = layer.self_attention
     own.queries_scale = 1.0
     weights.linear(own.linear[0], *(f"{at}.0.SelfAttention.{name}" for name in "qkv"))
@@ -144,7 +144,7 @@ def _vocabulary(source: Path, size: int) -> list[str]:
     return [tokenizer.id_to_token(n) or f"<unused_{n}>" for n in range(size)]
 
 
-def _save(spec: Any, source: Path, target: Path) -> None:
+def save(spec: Any, source: Path, target: Path) -> None:
     spec.validate()
     spec.save(str(target))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from scrapemind.models import hub
 from scrapemind.models.catalogue import LocalModel
-from scrapemind.models.convert import _save, _Weights
+from scrapemind.models.convert import Weights, save
 from scrapemind.models.runtime import cores
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
@@ -35,7 +35,7 @@ def _started(folder: Path) -> WhisperModel:
     return WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=cores())
 
 
-class _WhisperWeights(_Weights):
+class _WhisperWeights(Weights):
     """Keys have no bias, but are stacked with queries and values, which do."""
 
     def __contains__(self, name: str) -> bool:
@@ -73,10 +73,10 @@ def _convert(source: Path, target: Path) -> None:
     # One token is the empty string, by which CTranslate2 knows a multilingual model.
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     spec.register_vocabulary([tokenizer.id_to_token(n) for n in range(config["vocab_size"])])
-    _save(spec, source, target)
+    save(spec, source, target)
 
 
-def _layer(layer: Any, weights: _Weights, at: str) -> None:
+def _layer(layer: Any, weights: Weights, at: str) -> None:
     attentions = [(layer.self_attention, "self_attn", ("qkv",))]
     if cross := getattr(layer, "attention", None):
         attentions.append((cross, "encoder_attn", ("q", "kv")))  # type: ignore[arg-type]
