@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from scrapemind.answering.check import vocabulary as words
 from scrapemind.answering.check.quantities import Quantity, quantities, units_named
@@ -11,15 +12,20 @@ from scrapemind.answering.check.tokens import Token, is_content, meaning, senten
 
 _ADDRESS = re.compile(r"(?:\w{2,12}://|www\.|[\w.+-]{1,64}@(?=\w+\.))[^\s<>\"'`|()\[\]*…]+")
 _CODE = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|\b[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+")
+_INITIALS = re.compile(r"\b(?:[A-Z]\.){2,}")
 _OPENS_CLAUSE = re.compile(r"(?:^|[.!?:;›—|\n•]|\s-)[\s\"“‘'(*_`#>-]*$")
-_COMMON_ENDING = re.compile(r"\w{3}(?:ing|ed|ly|tions?|ments?|ness|able|ities|ity|ives?|ous)$")
+_COMMON_ENDING = re.compile(
+    r"\w{3}(?:ed|\wly|[st]ions?|ists|ments?|ness|able|ities|ity|ives?|ous)$"
+)
+_CODES_OF_SIGNS = {code for code, sign in words.CURRENCIES.items() if len(sign) == 1}
+_OPENERS = frozenset(map(stem, words.SENTENCE_OPENERS))
 
 
 class Unsupported(Exception):
     """Something in the answer does not hold. The message says what."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Evidence:
     """A quote, or something that governs one."""
 
@@ -27,7 +33,7 @@ class Evidence:
     sentence: Span
     """The span with the rest of its sentences, without which its numbers could be misread."""
 
-    @property
+    @cached_property
     def quantities(self) -> list[Quantity]:
         start, end = self.span.start - self.sentence.start, self.span.end - self.sentence.start
         return [q for q in quantities(self.sentence.text) if q.start < end and start < q.end]
@@ -50,10 +56,20 @@ def check_quantities(answer: str, evidence: Sequence[Evidence]) -> Iterator[Span
         if not found:
             raise Unsupported(f"“{written}” is struck out on the page")
         span, source = min(found, key=lambda pair: len(_unstated(claim, pair[1])))
+        if span.context and _displaces(claim, answer, evidence):
+            raise Unsupported(f"its quotes give another value than “{written}”")
         yield span
         for unit in _unstated(claim, source):
             named = (e.span for e in evidence if unit in units_named(e.sentence.text))
             yield _first(named, f"its quotes do not give “{written}” with the unit “{unit}”")
+
+
+def _displaces(claim: Quantity, answer: str, evidence: Sequence[Evidence]) -> bool:
+    """Whether a date or measure from a heading has taken the place of one in the sentence."""
+    quoted = [q for e in evidence if not e.span.context for q in e.quantities if not q.vague]
+    return claim.shape != ("number", "") and any(
+        q.shape == claim.shape and not any(map(q.bears, quantities(answer))) for q in quoted
+    )
 
 
 def _unstated(claim: Quantity, source: Quantity) -> list[str]:
@@ -92,10 +108,12 @@ def check_names(answer: str, evidence: Sequence[Evidence], ordinary: set[str]) -
     """The spans that hold the answer's names. `ordinary` are roots of words known to be none."""
     for match in (*_ADDRESS.finditer(answer), *_CODE.finditer(answer)):
         literal = match[0].rstrip(".,;:!?/")
-        whole = re.compile(rf"(?<![\w-]){re.escape(literal)}(?![\w-])", re.IGNORECASE)
+        edge = r"[\w-]" if literal.startswith("-") else r"\w"
+        whole = re.compile(rf"(?<!{edge}){re.escape(literal)}(?!{edge})", re.IGNORECASE)
         spans = (e.span for e in evidence if whole.search(e.span.text))
         yield _first(spans, f"“{literal}” does not stand in its quotes")
     held = [(e.span, _spellings(e)) for e in evidence]
+    answer = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), answer)
     for token in _names(answer, ordinary):
         spans = (span for span, known in held if _name(token.value) in known)
         yield _first(spans, f"“{answer[token.start : token.end]}” does not stand in its quotes")
@@ -105,12 +123,12 @@ def _names(answer: str, ordinary: set[str]) -> Iterator[Token]:
     counted = {n for q in quantities(answer) for n in range(q.start, q.end)}
     for token in tokenize(answer):
         written = answer[token.start : token.end]
-        if token.kind != "word" or token.start in counted or token.value in words.CURRENCIES:
+        if token.kind != "word" or token.start in counted or token.value in _CODES_OF_SIGNS:
             continue
         if re.search(r"[\d_]", written) or (len(written) > 1 and not written[1:].islower()):
             if written.lower() != written.upper() and token.value not in ("yes", "no", "not"):
                 yield token
-        elif written[0].isupper() and is_content(token):
+        elif written[0].isupper() and (is_content(token) or written == "May"):
             opens = _OPENS_CLAUSE.search(answer[max(token.start - 12, 0) : token.start])
             if not opens or not _is_ordinary(token.value, ordinary):
                 yield token
@@ -118,7 +136,7 @@ def _names(answer: str, ordinary: set[str]) -> Iterator[Token]:
 
 def _is_ordinary(word: str, ordinary: set[str]) -> bool:
     """A capital at the start of a sentence says nothing, so a word is a name unless known."""
-    known = word in words.SENTENCE_OPENERS or stem(word) in ordinary
+    known = stem(word) in _OPENERS or stem(word) in ordinary
     return word not in words.CALENDAR and (known or bool(_COMMON_ENDING.search(word)))
 
 
@@ -138,6 +156,8 @@ def _spellings(evidence: Evidence) -> set[str]:
 
 def check_relevance(answer: str, question: str, evidence: Sequence[Evidence]) -> None:
     """Each sentence must take its substance from the quotes, not from the question or nowhere."""
+    if answer.rstrip().endswith("?") and not any("?" in e.span.text for e in evidence):
+        raise Unsupported("it asks rather than answers")
     given = meaning(" ".join(e.span.text for e in evidence))
     asked = meaning(question)
     for start, end in sentences(answer):

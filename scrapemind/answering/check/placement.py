@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 from scrapemind.answering.check import vocabulary as words
 from scrapemind.answering.check.facts import Unsupported
@@ -17,18 +19,22 @@ _BREAK = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Cell:
     text: str
+    header: str
     row: frozenset[str]
     """What the first cell of its row is about."""
-    column: frozenset[str]
 
-    @property
+    @cached_property
+    def column(self) -> frozenset[str]:
+        return meaning(self.header)
+
+    @cached_property
     def values(self) -> list[Quantity]:
         return [quantity for quantity in quantities(self.text) if not quantity.vague]
 
-    @property
+    @cached_property
     def tick(self) -> bool | None:
         folded = self.text.casefold()
         return folded in words.YES_CELLS if folded in words.YES_CELLS | words.NO_CELLS else None
@@ -36,12 +42,20 @@ class _Cell:
     def is_stated(self, text: str) -> bool:
         if self.values:
             return any(own.bears(claim) for own in self.values for claim in quantities(text))
-        return self.tick is None and frozenset() < meaning(self.text) <= meaning(text)
+        if self.tick is not None:
+            return len(self.text) > 2 and self.text != "Yes" and self.is_copied(text)
+        return frozenset() < meaning(self.text) <= meaning(text)
 
-    def resembles(self, other: "_Cell") -> bool:
+    def is_copied(self, text: str) -> bool:
+        return bool(re.search(rf"(?:^|: | is ){re.escape(self.text)}(?:[;.,]|\s*$)", text))
+
+    def could_be_put_for(self, other: "_Cell", statement: str) -> bool:
+        """In `Saturday's fare is £5` a price is not taken for a time; in `Saturday: £5` it is."""
+        if self.row != other.row and self.column != other.column:
+            return False
         shapes, others = ({value.shape for value in cell.values} for cell in (self, other))
-        aligned = self.row == other.row or self.column == other.column
-        return aligned and (bool(shapes & others) or not (shapes or others) or other.tick is False)
+        equated = rf"(?:^\W*|the |; ){re.escape(other.header)}(?::| is) {re.escape(self.text)}"
+        return bool(shapes & others or not (shapes and others) or re.search(equated, statement))
 
     def named_by(self, topic: frozenset[str]) -> tuple[float, int]:
         shares = [_share(label, topic) for label in (self.row, self.column)]
@@ -56,14 +70,13 @@ def check_cells(
     labels = frozenset().union(*(cell.column for cell in table))
     values = frozenset().union(*(meaning(cell.text) for cell in table if cell.values))
     asked = frozenset() if meaning(answer) & labels else meaning(question)
-    for statement in _statements(answer, table):
+    for statement, stated in _statements(answer, table):
         topic = (meaning(statement) | asked) - (values - labels)
-        stated = [cell for cell in table if cell.is_stated(statement)]
         for cell in stated:
             fit = max(other.named_by(topic) for other in stated if other.text == cell.text)
-            for rival in table:
+            for rival in (other for other in table if cell.could_be_put_for(other, statement)):
                 better = rival.named_by(topic) > fit and _is_named_apart(rival, cell, topic)
-                if better and cell.resembles(rival) and rival not in stated:
+                if better and rival not in stated and not rival.is_copied(statement):
                     raise Unsupported(f"“{cell.text}” stands in another column or row of the table")
     return _check_ticks(answer, question, table)
 
@@ -78,11 +91,13 @@ def _check_ticks(answer: str, question: str, table: list[_Cell]) -> bool:
     ticks = [cell for cell in table if cell.tick is not None]
     named = [cell for cell in ticks if _share(cell.column, meaning(answer)) >= 0.5]
     named = named or [cell for cell in ticks if _share(cell.column, meaning(question)) >= 0.5]
-    if len({cell.tick for cell in named}) != 1 or any(cell.is_stated(answer) for cell in table):
+    if len({cell.tick for cell in named}) != 1 or any(
+        c.tick is None and c.is_stated(answer) for c in table
+    ):
         return False
     tokens = tokenize(answer)
     denies = any(is_negator(t) or (t.value in words.NO_CELLS and t.value != "x") for t in tokens)
-    if denies == named[0].tick and named[0].text not in re.split(r": |; |\.?$", answer):
+    if denies == named[0].tick and not named[0].is_copied(answer):
         raise Unsupported("the table says the reverse in that column")
     return True
 
@@ -94,33 +109,44 @@ def _cells(span: Span, chunk: Chunk) -> Iterator[_Cell]:
             names, row = cells(chunk.slice(header)), cells(chunk.slice(part))
             if len(names) == len(row):
                 for name, text in zip(names[1:], row[1:], strict=True):
-                    yield _Cell(text, meaning(row[0]), meaning(name))
+                    yield _Cell(text, name, meaning(row[0]))
 
 
-def _statements(answer: str, table: list[_Cell]) -> Iterator[str]:
-    """The answer in pieces, each ending with a value and holding the words that lead up to it."""
-    start = 0
-    for cut in _BREAK.finditer(answer):
-        piece, rest = answer[start : cut.start()], answer[cut.end() :]
-        inside_cell = any(answer[cut.start() - 3 : cut.end() + 3] in cell.text for cell in table)
-        if not inside_cell and all(any(c.is_stated(t) for c in table) for t in (piece, rest)):
-            yield piece
-            start = cut.end()
-    yield answer[start:]
+def _statements(answer: str, table: list[_Cell]) -> list[tuple[str, list[_Cell]]]:
+    """The answer in pieces, each with the cells that it states and the words that lead to them."""
+    written = "\0".join(cell.text for cell in table)
+    cuts = [
+        cut.end()
+        for cut in _BREAK.finditer(answer)
+        if answer[max(cut.start() - 3, 0) : cut.end() + 3] not in written
+    ]
+    statements, lead = [], ""
+    for start, end in pairwise([0, *cuts, len(answer)]):
+        piece = answer[start:end]
+        if stated := [cell for cell in table if cell.is_stated(piece)]:
+            statements.append((lead + piece, stated))
+        lead = "" if stated else lead + piece
+    if statements:
+        statements[-1] = statements[-1][0] + lead, statements[-1][1]
+    return statements
 
 
-def check_neighbours(answer: str, sentences: Sequence[Span]) -> None:
-    """Of `adults £12, children £5`, catch `adults pay £5`."""
-    given = [pair for span in sentences for pair in _labelled(span.text)]
+def check_neighbours(answer: str, sentences: Sequence[Span], chunks: Sequence[Chunk]) -> None:
+    """Of `adults £12, children £5`, catch `adults pay £5`; likewise of two plans' sections."""
+    given = [
+        (value, label | meaning(" ".join(chunks[span.chunk].path_at(span.start)[-1:])))
+        for span in sentences
+        for value, label in _labelled(span.text)
+    ]
     for claim, topic in _labelled(answer):
         own = [label for value, label in given if value.bears(claim)]
         for rival, label in given:
-            if own and rival.shape == claim.shape and not rival.bears(claim):
-                named_own = any((words_ - label) & topic or not words_ - label for words_ in own)
-                apart = label.difference(*own)
-                if not named_own and _share(apart, topic) > 0.5:
-                    written = answer[claim.start : claim.end]
-                    raise Unsupported(f"its quotes give “{written}” for something else")
+            if not own or _share(label.difference(*own), topic) <= 0.5:
+                continue
+            names_own = any(mine <= label or (mine - label) & topic for mine in own)
+            if rival.shape == claim.shape and not names_own:
+                written = answer[claim.start : claim.end]
+                raise Unsupported(f"its quotes give “{written}” for something else")
 
 
 def _labelled(text: str) -> Iterator[tuple[Quantity, frozenset[str]]]:

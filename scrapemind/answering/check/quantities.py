@@ -130,7 +130,7 @@ def _number(text: str, tokens: tuple[Token, ...], n: int) -> Quantity:
         rest = rest[1:]
     if [token.value for token in rest[:2]] == ["per", "cent"]:
         unit, end, rest = "%", rest[1].end, rest[2:]
-    elif rest and (named := _unit(rest[0])) and not (unit and named in words.UNITS):
+    elif rest and not unit and (named := _unit(rest[0])):
         prefix_of_next = rest[0].kind == "sign" and text[rest[0].end : rest[0].end + 1].isdigit()
         if not prefix_of_next:
             unit, end, rest = named, rest[0].end, rest[1:]

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from scrapemind.answering.check.tokens import is_negator, meaning, sentences, tokenize
 from scrapemind.answering.draft import Citation
 from scrapemind.store.chunks import Chunk, Part
 from scrapemind.store.outline import LABELS
 
+_MAX_LINES = 20
 _STRUCK = re.compile(r"~~.+?~~")
 
 
@@ -48,9 +50,9 @@ def locate_lines(citation: Citation, chunks: Sequence[Chunk], about: str) -> lis
     if whole := locate(citation, chunks, about):
         return [whole]
     lines = [line for line in citation.text.splitlines() if tokenize(line)]
-    spans = [locate(replace(citation, text=line), chunks, about) for line in lines]
-    found = [span for span in spans if span]
-    if len(found) < max(len(spans), 2) or len({span.chunk for span in found}) > 1:
+    spans = (locate(replace(citation, text=line), chunks, about) for line in lines[:_MAX_LINES])
+    found = list(filter(None, takewhile(bool, spans)))
+    if len(found) < max(len(lines), 2) or len({span.chunk for span in found}) > 1:
         return []
     chunk = chunks[found[0].chunk]
     labels = chunk.context(found[-1].start)
@@ -66,6 +68,7 @@ def _parent(part: Part, chunk: Chunk) -> Part | None:
 
 
 def _occurrences(cited: str, index: int, text: str) -> Iterator[Span]:
+    cited = re.sub(r"(?<=\d)  +(?=\d)", " ", cited) if cited not in text else cited
     wanted, tokens = tokenize(cited), tokenize(text)
     if not wanted:
         return
@@ -104,15 +107,25 @@ def untrimmed(span: Span, chunk: Chunk) -> Span:
 
 
 def surroundings(span: Span, chunk: Chunk) -> list[Span]:
-    """What governs a quote, nearest first: the rest of its row or card, then its labels."""
+    """What governs a quote, nearest first: its row or card, its list's lead-in, its labels."""
     parts = parts_of(span, chunk)
     around = [part for part in parts if part.kind in ("row", "record", *LABELS)]
+    around += [lead for part in parts for lead in _lead_in(part, chunk)]
     around += [label for part in parts for label in reversed(chunk.context(part.start))]
     return [
         Span(span.chunk, part.start, part.end, chunk.slice(part), context=True)
         for part in dict.fromkeys(around)
         if not span.start <= part.start <= part.end <= span.end
     ]
+
+
+def _lead_in(part: Part, chunk: Chunk) -> Iterator[Part]:
+    """The sentence that ends in a colon before a list or a piece of code."""
+    if part.kind in ("item", "code"):
+        above = reversed(chunk.parts[: chunk.parts.index(part)])
+        lead = next((other for other in above if other.kind != part.kind), None)
+        if lead and lead.parent == part.parent and chunk.slice(lead).endswith((":", "：")):
+            yield lead._replace(start=lead.start + sentences(chunk.slice(lead))[-1][0])
 
 
 def is_struck(text: str, position: int) -> bool:

@@ -68,6 +68,7 @@ def _plain_number(written: str) -> str:
     return f"0{number}" if number.startswith(".") else number
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """A rough root, so that `refunds`, `refunded` and `refund's` agree."""
     word = _CLITIC.sub("", word)
@@ -90,6 +91,7 @@ def stems(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset(stem(token.value) for token in tokens if is_content(token))
 
 
+@lru_cache(maxsize=2048)
 def meaning(text: str) -> frozenset[str]:
     return stems(tokenize(text))
 

@@ -24,22 +24,22 @@ FUNCTION_WORDS = _words(
 
 SENTENCE_OPENERS = _words(
     """above access across add after afterwards again against all almost along already although
-    always among answer anybody anywhere apart apply around ask assume avoid away back based
-    because before begin behind below besides between beyond book bring build buyers buy call
-    cancel change charges check children choose click clients close come compare configure
-    consider contact copy correct cost costs create customers data define delete delivery despite
-    details disable download due during earlier early edit else email enable enough ensure enter
-    entry even ever every everybody everyone everything except expect false fees few fill find
-    first follow free further furthermore give given go good guests half hence hold import include
-    inside install instead items keep last later learn least leave less let like likewise load log
-    look make maybe meanwhile members more moreover most near need new next note nothing now often
-    once only open options order orders other others otherwise out outside over overall pass pay
-    people perhaps phone pick place plan plus press price prices put quite rather read refer
-    remember remove replace return right run same save second see select send set several sign
-    since someone something sometimes soon specify staff start still stop students submit support
-    sure take tap tell things third though through throughout tickets time today together too total
-    true try turn type under unless unlike until update upon use users via visit visitors wait well
-    whatever whenever wherever whichever whoever within work write yet
+    always among answer anybody anywhere apart apply around ask assume avoid away back based because
+    before begin behind below besides between beyond book bring build buyers buy call cancel change
+    charges check children choose click clients close come compare configure consider contact copy
+    correct cost costs create customers data define delete delivery depend despite details disable
+    download due during earlier early edit else email enable enough ensure enter entry even ever
+    every everybody everyone everything except expect false fees few fill find first follow free
+    further furthermore give given go good guests half hence hold import include inside install
+    instead items keep last later learn least leave less let like likewise load log look make maybe
+    meanwhile members more moreover most near need new next note nothing now often once only open
+    options order orders other others otherwise out outside over overall pass pay people perhaps
+    phone pick place plan plus press price prices put quite rather read refer remember remove
+    replace return right run same save second see select send set several sign since someone
+    something sometimes soon specify staff start still stop students submit support sure take tap
+    tell things third though through throughout tickets time today together too total true try turn
+    type under unless unlike until update upon use users via visit visitors wait well whatever
+    whenever wherever whichever whoever within work write yet
     au aus bei ce cette dans ein eine elle il im ja mit oui pour sie si sí vous wir"""
 )
 
@@ -54,7 +54,7 @@ NEGATORS = _words(
 QUIET_NEGATORS = _words(
     """absent avoid banned barred closed denied disabled disallowed except excluded excludes
     excluding exempt fail fails false final forbidden free ignored impossible independent instead
-    lack lacks least maximum minimum missing most omitted only optional outside prevent prevents
+    lack lacks least maximum minimum missing most omitted optional outside prevent prevents
     prohibited rather refused rejected stop stops unable unavailable unless unlimited waived
     whether"""
 )
