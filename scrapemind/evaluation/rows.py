@@ -14,6 +14,8 @@ from scrapemind.errors import UsageError
 MAX_BYTES = 20_000_000
 
 _TITLE_LINES = 30
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Around a file that was copied from a chat.
+_NO_RECORD = re.compile(r"\s*(?:[\[\]]?\s*|(?:#|//).*)")
 _COLUMNS = {
     spelling: spellings[0]
     for spellings in (
@@ -52,7 +54,7 @@ class BadRow:
 
 def read_rows(file: Path | bytes) -> list[Row | BadRow]:
     """Every row that is not empty, in order. Raises `UsageError` if the whole file is wrong."""
-    text = _text(file)
+    text = _FENCE.sub("", _text(file))
     if not re.match(r"\s*[\[{]", text) and not re.search(r'^\s*\{\s*"', text, re.MULTILINE):
         rows = list(_from_csv(text)) if text.strip() else []
     else:
@@ -67,7 +69,7 @@ def _text(file: Path | bytes) -> str:
         with file.open("rb") if isinstance(file, Path) else io.BytesIO(file) as stream:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise UsageError(f"{file} cannot be read: {error.strerror}. Check the path.") from None
+        raise UsageError(f"{file!s} cannot be read: {error.strerror}. Check the path.") from None
     if len(data) > MAX_BYTES:
         raise UsageError(f"The file is over {MAX_BYTES // 10**6} MB. Split it into several.")
     try:
@@ -85,7 +87,11 @@ def _from_json(text: str) -> Iterator[Row | BadRow]:
         records = list(enumerate(whole if isinstance(whole, list) else [whole], start=1))
     else:
         lines = enumerate(text.split("\n"), start=1)
-        records = [(n, _json(line.strip().rstrip(","))) for n, line in lines if line.strip(" \t[]")]
+        records = [
+            (n, _json(line.strip().rstrip(",")))
+            for n, line in lines
+            if not _NO_RECORD.fullmatch(line)
+        ]
     for line, record in records:
         if isinstance(record, dict):
             yield _row(line, record.items())

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import scrapemind
-from scrapemind.answering.choice import choose_model
+from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.errors import ScrapeMindError, UsageError
 from scrapemind.evaluation.rows import BadRow, Row, read_rows
 from scrapemind.evaluation.scoring import Evaluation
@@ -93,7 +93,7 @@ def _ask(
     except ScrapeMindError as error:
         evaluation.add_error(row, str(error))
         return
-    if answer.status == "unreadable":
+    if answer.status == "unreadable" or (answer.model_failed and is_remote(answer.model)):
         evaluation.add_error(row, answer.message)
     else:
         evaluation.add(row, answer)

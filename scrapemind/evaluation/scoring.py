@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from scrapemind.answering.check.quantities import quantities
-from scrapemind.answering.check.tokens import tokenize
+from scrapemind.answering.check.tokens import meaning, tokenize
 from scrapemind.errors import UsageError
 from scrapemind.evaluation.rows import BadRow, Row
 from scrapemind.results import Answer
@@ -75,16 +75,19 @@ def _marks(row: Row, answer: Answer) -> Iterator[tuple[str, bool, str, str]]:
         found = any(holds(chunk.text, text) for chunk in answer.chunks for text in evidence)
         places = "; ".join(" › ".join(chunk.heading_path) or chunk.url for chunk in answer.chunks)
         yield "retrieval", found, " | ".join(evidence), places
-    right = (
-        any(holds(said, text) for text in row.answers)
-        and all(holds(said, text) for text in row.also)
-        and not any(holds(said, text) for text in row.never)
-    )
     terms = [f", and {text}" for text in row.also] + [f", never {text}" for text in row.never]
-    yield "correctness", right, " | ".join(row.answers) + "".join(terms), got
+    yield "correctness", is_right(row, said), " | ".join(row.answers) + "".join(terms), got
     if answer.status == "answered":
         quoted = " … ".join(quote.text for quote in answer.quotes)
         yield "support", _supported(answer, evidence), " | ".join(evidence), quoted
+
+
+def is_right(row: Row, said: str) -> bool:
+    return (
+        any(holds(said, text) for text in row.answers or [])
+        and all(holds(said, text) for text in row.also)
+        and not any(holds(said, text) for text in row.never)
+    )
 
 
 def _supported(answer: Answer, evidence: list[str]) -> bool:
@@ -104,6 +107,6 @@ def holds(text: str, wanted: str) -> bool:
     if sought in words if sought else wanted in text:
         return True
     match quantities(wanted):
-        case [value] if not tokenize(wanted[: value.start] + wanted[value.end :]):
+        case [value] if not meaning(wanted[: value.start] + wanted[value.end :]):
             return any(q.bears(value) and value.unit in ("", q.unit) for q in quantities(text))
     return False

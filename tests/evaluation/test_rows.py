@@ -17,6 +17,7 @@ URL, QUESTION = "https://example.org/a", "How much, in café tokens?"
         f'url, question, answer\r{URL}, "{QUESTION}", 3.10|three\rurl, question, answer\r',
         f'\n{{"url": "{URL}", "Question": "{QUESTION}", "answers": [3.10, "three"]}}\r\n\n',
         f'[\n {{\n  "urls": ["{URL}"],\n  "question": "{QUESTION}", "answer": "3.10|three"}}\n]',
+        f'```json\n# Mine\n{{"url": "{URL}", "query": "{QUESTION}", "answer": "3.10|three"}},\n```',
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(text):
