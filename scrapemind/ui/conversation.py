@@ -3,12 +3,12 @@
 import streamlit as st
 
 from scrapemind.results import Answer
-from scrapemind.ui.html import answer as view
-from scrapemind.ui.html.evidence import evidence
-from scrapemind.ui.html.markup import Html, join, problem, tag
-from scrapemind.ui.html.progress import progress
 from scrapemind.ui.live import watch
 from scrapemind.ui.tab import Tab, Turn
+from scrapemind.ui.views import answer as view
+from scrapemind.ui.views.evidence import evidence
+from scrapemind.ui.views.markup import Html, join, problem, tag
+from scrapemind.ui.views.progress import progress
 
 _BROWSER_MAY_HELP = ("needs_browser", "empty", "soft_404")
 

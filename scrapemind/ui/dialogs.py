@@ -8,12 +8,14 @@ import streamlit as st
 
 import scrapemind
 from scrapemind.errors import ScrapeMindError
+from scrapemind.store import Collection, Store
 from scrapemind.ui import chores, host
-from scrapemind.ui.html import pages
-from scrapemind.ui.html.markup import note, problem, short, tag
-from scrapemind.ui.html.progress import progress
 from scrapemind.ui.live import watch
 from scrapemind.ui.tab import Tab, this_tab
+from scrapemind.ui.views import pages
+from scrapemind.ui.views.markup import note, problem, short, tag
+from scrapemind.ui.views.progress import progress
+from scrapemind.ui.views.report import charts
 from scrapemind.words import counted
 
 
@@ -48,8 +50,6 @@ def _choose(urls: list[str]) -> str:
 
 @_dialog("What I read", "medium")
 def what_i_read(tab: Tab, urls: list[str]) -> None:
-    from scrapemind.store import Collection, Store
-
     url, site = _choose(urls), tab.target.site if tab.target else ""
     collection = Collection.site(site) if site else Collection.page(url)
     with Store(host.settings()) as store:
@@ -80,8 +80,6 @@ def what_i_read(tab: Tab, urls: list[str]) -> None:
 
 @_dialog("History", "medium")
 def history(tab: Tab, kind: str, name: str) -> None:
-    from scrapemind.store import Collection, Store
-
     urls = [name]
     if kind == "site":
         with Store(host.settings()) as store:
@@ -98,8 +96,6 @@ def history(tab: Tab, kind: str, name: str) -> None:
 
 @_dialog("Report", "medium")
 def report(tab: Tab, name: str) -> None:
-    from scrapemind.ui.html.report import charts
-
     st.html(charts(scrapemind.report(name, settings=host.settings())))
 
 

@@ -7,12 +7,12 @@ import streamlit as st
 from scrapemind.page import Page
 from scrapemind.results import Source
 from scrapemind.ui import dialogs, host, sample
-from scrapemind.ui.html.markup import note, problem, tag
-from scrapemind.ui.html.pages import summary
-from scrapemind.ui.html.progress import progress
 from scrapemind.ui.live import watch
 from scrapemind.ui.tab import Tab, sample_target
 from scrapemind.ui.targets import Target
+from scrapemind.ui.views.markup import note, problem, tag
+from scrapemind.ui.views.pages import summary
+from scrapemind.ui.views.progress import progress
 
 state = st.session_state
 
@@ -26,7 +26,7 @@ def show(tab: Tab) -> None:
         st.text_input(
             "URL",
             key="url",
-            placeholder="A web page or PDF, or several with spaces between",
+            placeholder="A web page or PDF, or several",
             icon=":material/link:",
             on_change=_url_entered,
             args=[tab],
@@ -86,13 +86,9 @@ def _status(tab: Tab) -> None:
 
 def _target(tab: Tab, target: Target) -> None:
     turn = next((turn for turn in reversed(tab.turns) if turn.target == target), None)
-    readings: list[Sequence[Page | Source]] = [
-        turn.job.result.sources if turn and turn.job.result else [],
-        tab.reading.result or [] if tab.reading else [],
-    ]
-    sources = max(
-        readings, key=lambda pages: max((p.fetched_at.timestamp() for p in pages), default=0)
-    )
+    asked: Sequence[Page | Source] = turn.job.result.sources if turn and turn.job.result else []
+    read: Sequence[Page | Source] = (tab.reading and tab.reading.result) or []
+    sources = max(asked, read, key=lambda pages: sorted(p.fetched_at for p in pages)[-1:])
     if target.site:
         st.html(note(f"Questions go to the stored site {target.site}.", "library_books"))
     else:
@@ -130,7 +126,7 @@ def _models(tab: Tab) -> None:
 
     def draw() -> None:
         step = job.step
-        if step and step.stage == "download" and step.done != step.total:
+        if step and step.stage == "download":
             st.html(progress(step, job.title))
 
     if not job.done:

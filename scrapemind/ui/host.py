@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 import scrapemind
+from scrapemind import store
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
 from scrapemind.ui.jobs import Job
@@ -42,7 +43,13 @@ def settings() -> Settings:
 
 @functools.cache
 def models() -> Job[None]:
-    return Job("Loading the models", lambda job: scrapemind.warm_up(settings(), job.progress))
+    def load(job: Job[None]) -> None:
+        scrapemind.warm_up(settings(), job.progress)
+        for name in ("ask", "PageLoader"):  # Their imports take longer than most fetches.
+            getattr(scrapemind, name)
+        store.warm_up()
+
+    return Job("Loading the models", load)
 
 
 def start(title: str, work: Callable[[Job[Any]], Any]) -> Job[Any]:

@@ -1,25 +1,23 @@
 """The sidebar's second part: the stored pages and sites, and what can be done with them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
 import scrapemind
 from scrapemind import urls
 from scrapemind.errors import ScrapeMindError
+from scrapemind.store import Collection, Stored
 from scrapemind.ui import chores, dialogs, form, host
-from scrapemind.ui.html import shelf
-from scrapemind.ui.html.markup import join, note, problem, short, tag
-from scrapemind.ui.html.progress import progress
 from scrapemind.ui.jobs import Job
 from scrapemind.ui.live import watch
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.targets import SITE
+from scrapemind.ui.views import shelf
+from scrapemind.ui.views.markup import join, note, problem, short, tag
+from scrapemind.ui.views.progress import progress
 from scrapemind.words import counted
-
-if TYPE_CHECKING:
-    from scrapemind.store import Stored
 
 LISTED = 8
 
@@ -32,9 +30,9 @@ def show(tab: Tab) -> None:
         if host.is_shared():
             st.html(note("Others can reach this app, so its library is closed.", "lock"))
             return
-        _crawl_form(tab)
         with st.container(key="chore", gap="xsmall"):
             _chore(tab)
+        _crawl_form(tab)
         try:
             _entries(tab, scrapemind.stored(settings=host.settings()))
         except ScrapeMindError as error:
@@ -50,15 +48,17 @@ def _attempt(start: Callable[[], None]) -> None:
 
 def _crawl_form(tab: Tab) -> None:
     def crawl() -> None:
-        _attempt(lambda: chores.crawl(tab, state.crawl_url, state.crawl_name, state.crawl_pages))
+        chores.crawl(tab, state.crawl_url, state.crawl_name, state.crawl_pages)
+        state.crawl_open = False
 
-    with st.expander("Crawl a site", icon=":material/add:"), st.form("crawl", border=False):
+    folder = st.expander("Crawl a site", key="crawl_open", icon=":material/add:", on_change="rerun")
+    with folder, st.form("crawl", border=False):
         st.text_input("Start at", key="crawl_url", placeholder="https://example.com/docs/")
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
             st.text_input("Name", key="crawl_name", placeholder="Optional")
             st.number_input("Page limit", 1, value=None, key="crawl_pages", placeholder="Default")
         st.html(tag("p.sm-note", "It stays in that folder and obeys robots.txt."))
-        st.form_submit_button("Crawl", on_click=crawl, width="stretch")
+        st.form_submit_button("Crawl", on_click=_attempt, args=[crawl], width="stretch")
 
 
 def _chore(tab: Tab) -> None:
@@ -98,7 +98,7 @@ def _outcome(job: Job[Any]) -> None:
             st.html(note(f"Forgot {short(forgotten.name)}.", "check"))
 
 
-def _entries(tab: Tab, stored: "list[Stored]") -> None:
+def _entries(tab: Tab, stored: list[Stored]) -> None:
     if not stored:
         st.html(
             tag("p.sm-note", "Pages that you ask about, and sites that you crawl, appear here.")
@@ -113,9 +113,7 @@ def _entries(tab: Tab, stored: "list[Stored]") -> None:
         st.html(tag("p.sm-note", f"{len(found[:LISTED])} of {counted(len(stored), 'item')} shown"))
 
 
-def _entry(tab: Tab, item: "Stored") -> None:
-    from scrapemind.store import Collection
-
+def _entry(tab: Tab, item: Stored) -> None:
     name, is_site = item.name, item.kind == "site"
     key = Collection(item.kind, name).key
     actions: dict[str, Callable[[], None]] = {

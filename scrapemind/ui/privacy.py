@@ -5,8 +5,8 @@ import streamlit as st
 from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.settings import Settings
 from scrapemind.ui import host
-from scrapemind.ui.html.markup import Html, icon, tag
 from scrapemind.ui.tab import Tab
+from scrapemind.ui.views.markup import Html, icon, tag
 
 _NAMES = {
     "auto": "Automatic",
@@ -35,10 +35,10 @@ def show(tab: Tab) -> None:
         placeholder="Set in the environment" if configured.gemini_key else "Optional",
     )
     st.html(tag("p.sm-note", "A key typed here lasts for this tab, and is never stored or logged."))
-    statement.html(where_text_goes(tab.settings()))
+    statement.html(where_text_goes(tab.settings(), shared=host.is_shared()))
 
 
-def where_text_goes(settings: Settings) -> Html:
+def where_text_goes(settings: Settings, *, shared: bool) -> Html:
     model, for_private = choose_model(settings, True), choose_model(settings, False)
     name = "Gemini" if model == "gemini" else model
     facts = []
@@ -50,7 +50,7 @@ def where_text_goes(settings: Settings) -> Html:
         facts.append("Whole pages go to Gemini to be indexed.")
     if model == "gemini" and not settings.gemini_key:
         facts.append("Gemini needs a key.")
-    machine = "the machine that runs this app" if host.is_shared() else "this machine"
+    machine = "the machine that runs this app" if shared else "this machine"
     return tag(
         "div.sm-privacy.remote" if facts else "div.sm-privacy",
         icon("cloud_upload" if facts else "lock"),

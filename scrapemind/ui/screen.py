@@ -6,8 +6,8 @@ import streamlit as st
 
 from scrapemind.errors import ScrapeMindError
 from scrapemind.ui import conversation, form, host, library, privacy
-from scrapemind.ui.html.markup import icon, problem, tag
 from scrapemind.ui.tab import this_tab
+from scrapemind.ui.views.markup import icon, problem, tag
 
 ASSETS = Path(__file__).with_name("assets")
 _PROMISE = "It answers from that page alone and shows you where, or says that it could not find it."

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 import scrapemind
+from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.page import Page
 from scrapemind.results import Answer
@@ -74,7 +75,7 @@ class Tab:
 
     def ask(self, target: Target, question: str) -> None:
         settings, reading = self.settings(target), self.reading
-        earlier = [turn.question for turn in self.turns if turn.target == target]
+        earlier = [t.question for t in self.turns if t.target == target and not t.job.error]
 
         def work(job: Job[Answer]) -> Answer:
             while reading and not reading.wait(0.1):  # Or the page would be fetched twice.
@@ -100,7 +101,8 @@ class Tab:
     def forget(self, name: str) -> None:
         """Take a page or a site off the screen too."""
         self.turns = [turn for turn in self.turns if name not in _names(turn)]
-        self.target = self.reading = None
+        if self.target and name in (self.target.site, *map(urls.identity, self.target.urls)):
+            self.target = self.reading = None
 
 
 def _names(turn: Turn) -> set[str]:

@@ -1,7 +1,7 @@
 """A job's latest step, in words and as a bar."""
 
 from scrapemind.progress import Stage, Step
-from scrapemind.ui.html.markup import Html, short, tag
+from scrapemind.ui.views.markup import Html, short, tag
 from scrapemind.words import dotted
 
 _STAGES: dict[Stage, str] = {

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from scrapemind.answering.choice import is_remote
 from scrapemind.results import Answer, FoundChunk, Quote, Source, Status
-from scrapemind.ui.html.evidence import evidence, passages, path, rank
-from scrapemind.ui.html.markup import Content, Html, icon, link, note, short, tag, when
-from scrapemind.ui.html.prose import Line, Prose, lines_of
+from scrapemind.ui.views.evidence import evidence, passages, path, rank
+from scrapemind.ui.views.markup import Content, Html, icon, link, note, short, tag, when
+from scrapemind.ui.views.prose import Line, Prose, lines_of
 from scrapemind.words import dotted
 
 VERDICTS: dict[Status, tuple[str, str]] = {

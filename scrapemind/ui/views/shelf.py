@@ -1,16 +1,12 @@
 """The library's entries, and the outcomes of jobs on them."""
 
-from typing import TYPE_CHECKING
-
-from scrapemind.ui.html.markup import Html, icon, join, note, problem, short, tag, when
+from scrapemind.sites.summary import CrawlSummary
+from scrapemind.store import Stored
+from scrapemind.ui.views.markup import Html, icon, join, note, problem, short, tag, when
 from scrapemind.words import counted, dotted, size
 
-if TYPE_CHECKING:
-    from scrapemind.sites.summary import CrawlSummary
-    from scrapemind.store import Stored
 
-
-def entry(item: "Stored") -> Html:
+def entry(item: Stored) -> Html:
     is_site = item.kind == "site"
     details = [
         counted(item.pages, "page") if is_site else short(item.name),
@@ -29,7 +25,7 @@ def entry(item: "Stored") -> Html:
     )
 
 
-def crawled(summary: "CrawlSummary") -> Html:
+def crawled(summary: CrawlSummary) -> Html:
     counts = {
         "new or changed": summary.fetched,
         "unchanged": summary.unchanged,

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from scrapemind.page import Block, Page
 from scrapemind.results import Source
-from scrapemind.ui.html.markup import Html, join, link, note, short, tag, when
-from scrapemind.ui.html.prose import blocks
+from scrapemind.store import Version
+from scrapemind.ui.views.markup import Html, join, link, note, short, tag, when
+from scrapemind.ui.views.prose import blocks
 from scrapemind.words import counted, dotted
-
-if TYPE_CHECKING:
-    from scrapemind.store import Version
 
 SHOWN_CHARS = 100_000
 SHOWN_CHANGES = 300
@@ -60,11 +57,11 @@ def _opening(run: list[Block]) -> Html:
     return join(tag("div.sm-prose", blocks(shown)), note(rest) if shown != run else None)
 
 
-def history(versions: Sequence["Version"]) -> Html:
+def history(versions: Sequence[Version]) -> Html:
     return tag("ol.sm-history", (tag("li", _version(version)) for version in versions))
 
 
-def _version(version: "Version") -> Iterator[Html]:
+def _version(version: Version) -> Iterator[Html]:
     state = f"until {when(version.until)}" if version.until else "current"
     yield tag("p", tag("b", when(version.since)), tag("span.sm-badge", state))
     details = [

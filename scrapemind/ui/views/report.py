@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from operator import attrgetter
 
 from scrapemind.sites.report_types import Report, Week
-from scrapemind.ui.html.markup import Html, link, note, problem, short, tag, when
+from scrapemind.ui.views.markup import Html, link, note, problem, short, tag, when
 from scrapemind.words import counted, dotted, span
 
 SHOWN_WEEKS = 12

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from scrapemind.results import FoundChunk, Quote
 from scrapemind.store.outline import LABELS
-from scrapemind.ui.html.markup import Html, link, short, tag
-from scrapemind.ui.html.prose import Line, Prose, Span, lines_of
+from scrapemind.ui.views.markup import Html, link, short, tag
+from scrapemind.ui.views.prose import Line, Prose, Span, lines_of
 from scrapemind.words import counted
 
 _AROUND_QUOTE = 110

@@ -8,7 +8,7 @@ from itertools import groupby
 from scrapemind.page import Block
 from scrapemind.results import FoundChunk, Quote
 from scrapemind.store.outline import cells
-from scrapemind.ui.html.markup import Content, Html, join, tag
+from scrapemind.ui.views.markup import Content, Html, join, tag
 
 Span = tuple[int, int]
 
@@ -98,15 +98,20 @@ class Prose:
 
     def _table(self, rows: list[Line]) -> Html:
         selector = "div.table.folded" if all(row.folded for row in rows) else "div.table"
-        width = max(len(cells(self._text[row.start : row.end])) for row in rows)
-        return tag(selector, tag("table", (self._row(row, width) for row in rows)))
+        first = rows[0]
+        names = cells(self._text[first.start : first.end]) if first.kind == "header" else []
+        columns = {n: name.replace("\\|", "|") for n, name in enumerate(names)}
+        return tag(selector, tag("table", (self._row(row, columns) for row in rows)))
 
-    def _row(self, row: Line, width: int) -> Html:
+    def _row(self, row: Line, columns: dict[int, str]) -> Html:
         name = "th" if row.kind == "header" else "td"
         if self._text.startswith("|", row.start):
-            shown = [tag(name, self._words(*cell, in_cell=True)) for cell in self._cells(row)]
+            shown = [
+                tag(name, self._words(*cell, in_cell=True), data_column=columns.get(n))
+                for n, cell in enumerate(self._cells(row))
+            ]
         else:  # The end of a row that began elsewhere: its columns are not known.
-            shown = [tag(name, self._words(row.start, row.end), colspan=str(width or 1))]
+            shown = [tag(name, self._words(row.start, row.end), colspan=str(len(columns) or 1))]
         return tag("tr.folded" if row.folded else "tr", shown)
 
     def _cells(self, row: Line) -> Iterator[Span]:

@@ -1,0 +1,1 @@
+"""A package, so that its app and its browser end before other tests begin."""

@@ -1,0 +1,46 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.app import App, Visit, chromium
+from tests.support.gemini import Gemini
+
+
+@pytest.fixture(scope="package")
+def gemini():
+    with Gemini() as service:
+        service.limits["GenerateRequestsPerMinute"] = 1000
+        yield service
+
+
+@pytest.fixture(scope="package")
+def app(tmp_path_factory, gemini):
+    """One app for all tests, since it takes seconds to start. It has no key."""
+    folder = tmp_path_factory.mktemp("app")
+    with App(folder, SCRAPEMIND_GEMINI_URL=gemini.base, SCRAPEMIND_RENDER="never") as app:
+        yield app
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium(playwright)
+
+
+@pytest.fixture(scope="package")
+def shared_context(browser):
+    """Without the content policy, which would hide a lapse in escaping."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    return browser.new_context(bypass_csp=True, permissions=permissions, reduced_motion="reduce")
+
+
+@pytest.fixture
+def context(shared_context):
+    yield shared_context
+    for page in shared_context.pages:
+        page.evaluate("localStorage.clear()")  # It holds whether the sidebar is open.
+        page.close()
+
+
+@pytest.fixture
+def visit(context, app):
+    return Visit(context, app.url)

@@ -1,0 +1,85 @@
+"""Starting the app, and who may use it."""
+
+import socket
+import subprocess
+import sys
+import tomllib
+from urllib.parse import urlsplit
+from urllib.request import urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from scrapemind.errors import UsageError
+from scrapemind.ui import host, launch, server
+from tests.support.app import FROM_CHECKOUT, ROOT, App, Visit
+
+LOOPBACK = ["127.0.0.1", "localhost"]
+
+
+def test_both_ways_of_starting_have_the_same_safe_settings():
+    config = tomllib.loads(server.CONFIG.read_text(encoding="utf-8"))
+    assert config == tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))
+    assert config["server"]["address"] == "127.0.0.1"
+    assert config["browser"]["gatherUsageStats"] is False
+
+
+def test_importing_the_package_loads_no_streamlit():
+    code = "import sys, scrapemind.ui; sys.exit('streamlit' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_busy_port_is_named(server):
+    port = urlsplit(server.base).port
+    with pytest.raises(UsageError, match=f"Port {port} cannot be used: address already in use"):
+        launch(port, open_browser=False)
+
+
+def test_other_sites_cannot_frame_the_app(app):
+    with urlopen(app.url) as reply:
+        assert "frame-ancestors 'none'" in reply.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(("name", "status"), [("localhost", b"101"), ("other.example", b"403")])
+def test_only_this_machines_names_open_a_session(app, name, status):
+    request = (
+        f"GET /_stcore/stream HTTP/1.1\r\nHost: {name}\r\nOrigin: http://{name}\r\n"
+        "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+        "Sec-WebSocket-Key: c2NyYXBlbWluZC10ZXN0cw==\r\n\r\n"
+    )
+    with socket.create_connection(("127.0.0.1", urlsplit(app.url).port)) as connection:
+        connection.sendall(request.encode())
+        assert connection.recv(100).split()[1] == status
+
+
+@pytest.mark.parametrize(
+    ("address", "names", "shared"),
+    [
+        ("127.0.0.1", LOOPBACK, False),
+        ("::1", ["localhost"], False),
+        ("0.0.0.0", LOOPBACK, True),
+        (None, LOOPBACK, True),
+        ("127.0.0.1", ["app.example"], True),
+        ("127.0.0.1", [], True),
+    ],
+)
+def test_urls_are_foreign_once_others_can_reach_the_app(monkeypatch, address, names, shared):
+    options = {"server.address": address, "server.allowedHosts": names}
+    monkeypatch.setattr("streamlit.get_option", options.get)
+    assert host.settings.__wrapped__().foreign_urls is shared
+
+
+def test_a_shared_checkout_refuses_private_pages_and_closes_the_library(browser, server, tmp_path):
+    proxied = ["--server.allowedHosts=127.0.0.1", "--server.allowedHosts=app.example"]
+    with App(tmp_path, [*FROM_CHECKOUT, *proxied]) as app, browser.new_context() as context:
+        visit = Visit(context, app.url)
+        visit.ask("What is this?", server.add("/", "<p>Private words.</p>"))
+        expect(visit.card).to_contain_text("private address")
+        assert server.requests == []
+        visit.enter_url("site:any")
+        expect(visit.status).to_contain_text("not open to visitors")
+        visit.open_sidebar()
+        expect(visit.sidebar).to_contain_text("library is closed")
+        expect(visit.sidebar.get_by_text("Crawl a site")).to_have_count(0)
+        assert all(url.startswith(app.url) for url in visit.requests)
+    assert "Traceback" not in app.log.read_text()
