@@ -93,7 +93,7 @@ class Cluster(Workers):
             return local, 1
         return _SpreadEmbedder(self, local), self.capacity
 
-    def rest(self) -> None:
+    def rest(self, *, idle: bool) -> None:
         """A cluster's workers are not ours to stop."""
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:

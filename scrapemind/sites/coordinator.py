@@ -89,7 +89,7 @@ class Coordinator:
 
     def _next(self, host: Host) -> Callable[[], None] | None:
         entry = self._frontier.best(host)
-        if entry and self.seeds_only and entry.rule != "seed":
+        if entry and self.seeds_only and entry not in self._frontier.starts:
             entry = None
         url = host.listings[0] if host.listings else entry.url if entry else None
         if url is None:
@@ -177,7 +177,7 @@ class Coordinator:
             self._discovery.queue(entry)
         if attempts == 1:
             self._visited += 1
-            alive = self._outcomes.site_is_alive
+            alive = self._outcomes.is_alive(host.name)
             blocked = failed and (page.problem == "wall" or page.http_status == 403)
             if not (known_broken and alive):  # That says nothing new about a site that is well.
                 host.pace.count(error=busy or blocked or (entry.state == "missing" and not alive))

@@ -31,6 +31,7 @@ class Discovery:
         self.dates: dict[str, str] = {}
         """What this run's sitemaps and feeds give as each page's date."""
         self.overflowed = False
+        self._feeds = ledger.site.feeds
         self._inbound = inbound_links(ledger)
         self._listings: set[str] = set()
 
@@ -39,17 +40,13 @@ class Discovery:
         for entry in list(self._ledger.entries.values()):
             self._judge(entry)
         for seed in self.rules.scope.seeds:
-            self.entry(seed)
+            self.start_at(self.entry(seed))
             if self._run.kind != "retry":
                 self.add_listing(f"{urls.origin(seed)}/sitemap.xml")
         if self._run.kind != "retry":
             folders = (root for root in self.rules.roots if root.startswith(urls.WEB))
-            for url in (*(f"{f}sitemap.xml" for f in folders if f.endswith("/")), *self._feeds):
+            for url in [f"{f}sitemap.xml" for f in folders if f.endswith("/")] + self._feeds:
                 self.add_listing(url)
-
-    @property
-    def _feeds(self) -> list[str]:
-        return self._ledger.site.feeds
 
     def rescope(self, rules: Rules) -> None:
         self.rules = rules
@@ -82,6 +79,13 @@ class Discovery:
                 self._inbound[key := text_hash(entry.url)] += 1
                 if self._inbound[key].bit_count() == 1:
                     self.queue(entry)
+
+    def start_at(self, entry: Entry | None) -> None:
+        """Put a seed, or the page to which one has moved, at the head of the queue."""
+        if entry:
+            self.frontier.starts.add(entry)
+            if entry in self.frontier:
+                self.queue(entry)
 
     def hasten(self, entry: Entry | None) -> None:
         """Have a page read in this run, although it is not due."""
@@ -176,8 +180,10 @@ class Discovery:
         run = self._run
         if run.kind == "retry":
             return entry.state in ("failed", "missing") or entry.found_at >= run.started_at
-        unread = entry.checked_at < run.since or (run.since and entry.state == "missing")
-        return bool(unread) or entry.due_at <= run.started_at
+        in_doubt = entry.state == "missing" or (entry.failures and entry.http_status != 404)
+        if run.since and (in_doubt or entry.checked_at < run.since):
+            return True
+        return entry.due_at <= run.started_at
 
 
 def inbound_links(ledger: Ledger) -> Counter[int]:

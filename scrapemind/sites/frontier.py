@@ -53,7 +53,9 @@ class Frontier:
         self._queued: dict[Entry, float] = {}
         self.hosts: dict[str, Host] = {}
         self.attempts: Counter[Entry] = Counter()
+        self.starts: set[Entry] = set()
         self.slow: set[Entry] = set()
+        """The second queue."""
 
     def host(self, url: str) -> Host:
         name = host_of(url)
@@ -74,7 +76,7 @@ class Frontier:
         if type_by_suffix(entry.url) in ("pdf", "image", "audio", "video"):
             self.slow.add(entry)
         score = priority(entry, inbound=inbound, now=now)
-        score += SEED * (entry.rule == "seed") + SECOND_QUEUE * (entry in self.slow)
+        score += SEED * (entry in self.starts) + SECOND_QUEUE * (entry in self.slow)
         score += RETRY * bool(entry.failures)
         self._queued[entry] = score
         host = self.host(entry.url)

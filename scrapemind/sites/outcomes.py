@@ -1,5 +1,6 @@
 """What each visit does to a site's record: a page is stored, confirmed, kept stale or removed."""
 
+import re
 import time
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from scrapemind.sites.discovery import Discovery
 from scrapemind.sites.fingerprints import text_hash, unpack
 from scrapemind.sites.ledger import Ledger
 from scrapemind.sites.page_types import page_type
+from scrapemind.sites.rules import host_of
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.sites.visit import Visit
 from scrapemind.store.crawls import Entry, Profile, State
@@ -17,25 +19,31 @@ MASS_LOSS = 10
 """Pages. Losing more than this, and over half of a site, looks like an outage."""
 GRACE_DAYS = 7
 
+_OUTSIDE_THE_HASH = ("links", "canonical", "alternates", "updated")
+_SIGN_IN = re.compile(r"\b((log|sign)[-_]?(in|on)|o?auth(orize|2)?|sso|saml)\b", re.IGNORECASE)
+
 
 class Outcomes:
     def __init__(self, ledger: Ledger, discovery: Discovery, summary: CrawlSummary) -> None:
         self._ledger, self._discovery, self._summary = ledger, discovery, summary
         self._held_before = len(ledger.profiles)
         self._confirmed: set[Entry] = set()
+        self._alive: set[str] = set()
         self.missing: dict[Entry, State] = {}
         """Pages that have vanished or moved, and what each becomes if that proves true."""
         self.failed: set[Entry] = set()
 
-    @property
-    def site_is_alive(self) -> bool:
-        return bool(self._confirmed)
+    def is_alive(self, host: str) -> bool:
+        """Whether a host gave a page in this run. One without a seed goes by the others."""
+        seeded = host in map(host_of, self._discovery.rules.scope.seeds)
+        return host in self._alive if seeded else bool(self._alive)
 
     def record(self, entry: Entry, visit: Visit) -> None:
         page = visit.page
         self._summary.count_render(page)
         if entry in self._confirmed:  # A redirect brought the same page first.
             return
+        self._discovery.follow(visit.links, first_time=not entry.held)
         if visit.outcome == "failed":
             self.fail(entry, page.problem or "", page.reason or "", page.http_status)
         elif visit.outcome == "gone":
@@ -47,7 +55,6 @@ class Outcomes:
 
     def _arrive(self, entry: Entry, visit: Visit) -> None:
         page, before = visit.page, self._ledger.profiles.get(entry.url)
-        self._discovery.follow(visit.links, first_time=not entry.held)
         self._discovery.add_feeds(page.feeds)
         if visit.outcome == "later":
             self._discovery.frontier.slow.add(entry)
@@ -55,6 +62,7 @@ class Outcomes:
             self._discovery.queue(entry)
             return
         self._confirmed.add(entry)
+        self._alive.add(host_of(entry.url))
         self._discovery.frontier.remove(entry)
         self._check(entry, "stored", page.http_status)
         entry.access = page.access
@@ -101,7 +109,9 @@ class Outcomes:
     def _redirect(self, entry: Entry, visit: Visit) -> None:
         page = visit.page
         target = self._discovery.entry(page.url)
-        if entry.held and _is_sign_in(page.url):
+        if entry in self._discovery.frontier.starts:
+            self._discovery.start_at(target)
+        if entry.held and _SIGN_IN.search(page.url) and not _SIGN_IN.search(entry.url):
             reason = f"The page now redirects to a sign-in form, {page.url}. Pass your cookies."
             self.fail(entry, "wall", reason, page.http_status)
             return
@@ -163,17 +173,9 @@ class Outcomes:
         outage = lost - self._summary.new > max(MASS_LOSS, self._held_before / 2)
         long_ago = time.time() - GRACE_DAYS * 86_400
         for entry, becomes in list(self.missing.items()):
-            if self.site_is_alive and (not outage or entry.missing_since < long_ago):
+            if self.is_alive(host_of(entry.url)) and (not outage or entry.missing_since < long_ago):
                 leads_to = entry.leads_to
                 self._check(entry, becomes, entry.http_status, entry.reason)
                 entry.leads_to, entry.due_at = leads_to, entry.due_at + entry.target
                 self._retire(entry)
         return len(self.missing)
-
-
-_OUTSIDE_THE_HASH = ("links", "canonical", "alternates", "updated")
-
-
-def _is_sign_in(url: str) -> bool:
-    letters = "".join(filter(str.isalpha, url.lower()))
-    return any(word in letters for word in ("login", "signin", "oauth", "authorize", "saml"))

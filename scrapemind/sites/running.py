@@ -15,7 +15,7 @@ from scrapemind.sites import visit
 from scrapemind.sites.census import take_census
 from scrapemind.sites.coordinator import Coordinator
 from scrapemind.sites.discovery import Discovery
-from scrapemind.sites.health import health
+from scrapemind.sites.health import Health, health
 from scrapemind.sites.ledger import Ledger
 from scrapemind.sites.outcomes import GRACE_DAYS, Outcomes
 from scrapemind.sites.rules import OUTSIDE, Rules, folder_of
@@ -85,15 +85,7 @@ def run_site(
     signed_in = bool(context.settings.cookies or context.settings.headers)
     discovery = Discovery(ledger, Rules(scope, signed_in=signed_in), run, summary)
     outcomes = Outcomes(ledger, discovery, summary)
-    job = visit.Job(
-        uuid.uuid4().hex,
-        context.settings.model_copy(update={"gemini_key": None, **scope.reading(context.settings)}),
-        discovery.rules,
-        [*scope.seeds, *typed_urls],
-        ledger.site.boilerplate,
-    )
-    try:
-        visit.reader_for(job)  # A bad header or cookie file is refused before anything is written.
+    with _job(context, discovery.rules, ledger, typed_urls) as job:
         coordinator = Coordinator(job, context.workers, ledger, discovery, outcomes)
         coordinator.seeds_only = dry_run
         discovery.begin()
@@ -102,31 +94,49 @@ def run_site(
             if wider := _wider(discovery.rules, ledger):
                 discovery.rescope(wider)
                 coordinator.drain(context.stop, context.progress)
-    finally:
-        context.workers.everywhere(visit.release, job.id)
-
     _conclude(summary, context, discovery, outcomes)
     if dry_run:
         summary.fetched = summary.new = 0
         read = [entry.url for entry in discovery.frontier.attempts if entry.state == "stored"]
         summary.planned = [*read, *(entry.url for entry in discovery.frontier.in_order())]
     else:
-        context.progress(Step("crawl", "Looking for duplicates and boilerplate"))
-        settle(ledger, discovery.rules, context.workers)
-        context.workers.rest()
+        _make_searchable(summary, context, ledger, discovery.rules)
     take_census(summary, ledger, discovery, run.since or run.started_at)
-    after = health(ledger.entries.values(), ledger.profiles.values(), time.time())
-    run.health = asdict(after) | {"staleness_p90_before": before.staleness_p90}
-    if context.embed and summary.pages and not dry_run and not context.stop.is_set():
-        ledger.flush()
+    _put_on_record(run, summary, ledger, before)
+    return summary
+
+
+@contextmanager
+def _job(
+    context: Context, rules: Rules, ledger: Ledger, typed_urls: Sequence[str]
+) -> Iterator[visit.Job]:
+    changes = {"gemini_key": None, **rules.scope.reading(context.settings)}
+    settings, typed = context.settings.model_copy(update=changes), [*rules.scope.seeds, *typed_urls]
+    job = visit.Job(uuid.uuid4().hex, settings, rules, typed, ledger.site.boilerplate)
+    try:
+        visit.reader_for(job)  # A bad header or cookie file is refused before anything is written.
+        yield job
+    finally:
+        context.workers.everywhere(visit.release, job.id)
+
+
+def _make_searchable(summary: CrawlSummary, context: Context, ledger: Ledger, rules: Rules) -> None:
+    context.progress(Step("crawl", "Looking for duplicates and boilerplate"))
+    settle(ledger, rules, context.workers)
+    context.workers.rest(idle=not context.stop.is_set())
+    if context.embed and ledger.profiles and not context.stop.is_set():
         summary.embedded = embed_collection(context, ledger.collection)
     if context.stop.is_set():
-        summary.stopped, summary.ok = "interrupted", False
+        summary.stopped = "interrupted"
+
+
+def _put_on_record(run: Run, summary: CrawlSummary, ledger: Ledger, before: Health) -> None:
     run.finished_at = time.time()
     summary.seconds = round(run.finished_at - run.started_at, 2)
+    after = health(ledger.entries.values(), ledger.profiles.values(), run.finished_at)
+    run.health = asdict(after) | {"staleness_p90_before": before.staleness_p90}
     run.summary = asdict(summary)
     ledger.flush()
-    return summary
 
 
 def _new_run(kind: RunKind, last: Run | None) -> Run:
@@ -174,14 +184,14 @@ def _conclude(
         summary.stopped = "interrupted"
     elif summary.warnings:
         summary.stopped = (
-            "vanished" if outcomes.missing and not outcomes.site_is_alive else "errors"
+            "vanished" if 2 * len(outcomes.missing) > len(outcomes.failed) else "errors"
         )
     elif spared := outcomes.remove_missing():
         summary.stopped = "vanished"
         summary.warnings.append(
-            f"{spared} pages have vanished at once, which looks like an outage, so none was "
-            f"removed. They go after {GRACE_DAYS} days if the rest of the site answers; "
-            "to be rid of them now, forget the site."
+            f"{spared} of the stored pages have vanished. That looks like an outage, so they are "
+            f"kept: for {GRACE_DAYS} days, or for as long as no page answers. To be rid of them "
+            "now, forget the site."
         )
     summary.failed = len(outcomes.failed)
 

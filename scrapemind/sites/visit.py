@@ -203,8 +203,9 @@ def reader_for(job: Job, *, slow: bool = False) -> Reader:
         return reader
 
 
-def release(job_id: str) -> None:
+def release(job_id: str | None = None) -> None:
+    """Close this process's readers for one job, or for all."""
     with _readers_lock:
-        finished = [_readers.pop(key) for key in list(_readers) if key[0] == job_id]
+        finished = [_readers.pop(key) for key in list(_readers) if job_id in (key[0], None)]
     for reader in finished:
         reader.close()

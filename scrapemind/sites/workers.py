@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scrapemind.models.runtime import cores
@@ -63,10 +62,11 @@ class Workers(Executor):
         """What to embed with, and how many batches it takes at once."""
         return local, 1
 
-    def rest(self) -> None:
-        """Give the cores back, until `expect` hears of more work."""
-        self.shutdown()
-        self._size = 0
+    def rest(self, *, idle: bool) -> None:
+        """Give the cores back until `expect` hears of more work. Idle workers close browsers."""
+        if self._pool:
+            self._pool.shutdown(kill_workers=not idle)
+        self._pool, self._size = None, 0
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self._pool:
@@ -108,7 +108,11 @@ def _start_worker(parent: int) -> None:
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # There is a worker for each core already.
     gc.set_threshold(50_000)  # Reading a page makes many objects, and few cycles.
-    import_module("scrapemind.sites.visit")
+    from multiprocessing.util import Finalize
+
+    from scrapemind.sites.visit import release
+
+    Finalize(None, release, exitpriority=0)
     gc.freeze()
 
 

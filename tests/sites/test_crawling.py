@@ -2,10 +2,11 @@ import subprocess
 import sys
 import threading
 
+import psutil
 import pytest
 
 from scrapemind.errors import ScrapeMindError, UsageError
-from scrapemind.sites import crawl, decisions, visit
+from scrapemind.sites import crawl, decisions, visit, workers
 from scrapemind.store import Store, forget
 from scrapemind.store.crawls import Entry, Run
 from tests.support.server import Reply, Server, article
@@ -149,6 +150,32 @@ def test_a_dry_run_reads_only_the_seeds_and_stores_nothing(site):
     assert (summary.fetched, site.asked()) == (0, ["/"])
     with Store(site.settings) as store:
         assert store.collections() == []
+
+
+def test_a_seed_is_followed_to_another_origin_even_in_a_dry_run(site, settings):
+    with Server() as second:
+        Site(second, settings).pages(2, "/docs/")
+        site.server.add("/", Reply("", 301, {"Location": f"{second.base}/docs/"}))
+        planned = site.crawl(dry_run=True).planned
+    assert planned == [f"{second.base}/docs/{name}" for name in ("", "p0", "p1")]
+
+
+def test_the_links_of_a_page_without_text_are_followed(site):
+    site.server.add("/", '<body><a href="/in"><img src="enter.png"></a></body>')
+    site.page("/in")
+    assert site.crawl().ok and site.stored() == {"/in"}
+
+
+def test_rendered_pages_are_counted_and_no_browser_is_left(site, monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_PROCESSES", 2)
+    monkeypatch.setattr(workers, "cores", lambda: 1)
+    site.pages(2)
+    script = f"app.innerHTML = '<h1>Rates</h1>{prose(1)}<p>It is ninety.</p>'"
+    site.server.add("/p0", f'<body><div id="app"></div><script>{script}</script></body>')
+    summary = site.crawl()
+    assert (summary.rendered, summary.render_aborts) == (1, 0) and summary.render_seconds > 0
+    assert site.found("ninety") == {"/p0"}
+    assert not [p for p in psutil.Process().children(recursive=True) if "chrom" in p.name()]
 
 
 def test_a_misbehaving_site_is_crawled_to_an_end(site, settings):

@@ -10,8 +10,8 @@ from scrapemind.sites import refresh, refreshing, watch
 from scrapemind.sites.schedule import interval
 from scrapemind.store import Collection, Store, embed, forget, search
 from scrapemind.store.crawls import Entry
-from tests.support.server import Reply, article
-from tests.support.site import SITE, prose
+from tests.support.server import Reply, Server, article
+from tests.support.site import SITE, Site, prose
 
 DAY = 86_400
 WALL = article("Just a moment...", "<p>Checking your browser before you go on.</p>")
@@ -155,6 +155,17 @@ def test_a_whole_site_turning_to_404_deletes_nothing(site, count):
         summary = site.refresh()
         assert (summary.stopped, summary.removed, len(site.stored())) == ("vanished", 0, count + 1)
         site.age(30)
+
+
+def test_one_host_turning_to_404_deletes_nothing_while_another_answers(site, settings):
+    with Server() as second:
+        Site(second, settings).pages(1)
+        site.pages(4)
+        scope = site.scoped()
+        scope.write_text(scope.read_text().replace("[", f'["{second.base}/", ', 1))
+        site.crawl(scope)
+        second.pages.clear()
+        assert (site.refresh().stopped, len(site.stored())) == ("vanished", 7)
 
 
 def test_one_due_page_that_is_gone_is_checked_against_the_seed(site):
