@@ -91,8 +91,9 @@ def test_each_card_of_a_grid_is_one_record():
 
 def test_long_cards_keep_their_headings_ahead_of_their_prices():
     found = texts(card("Oak", "£10", f"<p>{'It is tall. ' * 40}</p>") + card("Ash", "£20"))
-    assert [text for text in found if "£" in text or "lamp" in text][-3:] == [
-        "Ash lamp",
+    assert [text for text in found if "£" in text or "lamp" in text] == [
+        "Oak lamp",
+        "£10",
         "Ash lamp",
         "£20",
     ]

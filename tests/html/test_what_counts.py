@@ -34,6 +34,8 @@ def test_text_that_nothing_reveals_does_not_count(html):
     "html",
     [
         "<a href=#more>Terms</a><p>Text</p><div id=more hidden>Folded</div>",
+        "<p>Text</p><p id=a hidden>Folded</p><script>document.getElementById('a')</script>",
+        "<p>Text</p><p class=a hidden>Folded</p><script>$('.a').show()</script>",
         "<div hidden=until-found>Folded</div>",
         "<p class='hidden md:block'>Folded</p>",
         "<style>.a { display: none } .open .a { display: block }</style><p class=a>Folded</p>",

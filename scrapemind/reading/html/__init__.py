@@ -11,7 +11,7 @@ from selectolax.lexbor import SelectolaxError
 from scrapemind.errors import UsageError
 from scrapemind.page import Document, PageStatus, Problem
 from scrapemind.reading.html import linked_data
-from scrapemind.reading.html.clutter import drop_menus, drop_overlays
+from scrapemind.reading.html.clutter import drop_menus, drop_overlays, drop_repeated_pictures
 from scrapemind.reading.html.inline import line_of
 from scrapemind.reading.html.layout import Layout, Line
 from scrapemind.reading.html.links import Links
@@ -81,6 +81,7 @@ def structured(tree: Tree, links: Links, chosen: set[int]) -> Layout:
     """The page as the classifier of main content sees it, in use and in training."""
     layout = lay_out(tree, links, chosen)
     drop_overlays(layout)
+    drop_repeated_pictures(layout)
     recognise(layout)
     return layout
 

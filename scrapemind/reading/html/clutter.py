@@ -1,10 +1,11 @@
 """Drop what states no fact about the page's subject: consent dialogs, ads and menus."""
 
 import re
+from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
-from scrapemind.reading.html.layout import Box, Layout, Line, names
+from scrapemind.reading.html.layout import HEADINGS, Box, Layout, Line, names
 from scrapemind.reading.html.values import CURRENCIES
 
 _CONSENT_NAMES = names(
@@ -24,9 +25,11 @@ _FACT = re.compile(
     rf"[{CURRENCIES}%@0-9](?:(?<![0-9])|[0-9][ .)-]*[0-9]{{3}}|[ -](?i:day|hour|year))"
 )
 _PLEA = re.compile(r"javascript|\bjs\b|browser", re.IGNORECASE)
+_SKIP_LINK = re.compile(r"(?:skip|jump) to ", re.IGNORECASE)
 _OVERLAY_LINES = 2000
 _AD_CHARS = 150
 _PLEA_CHARS = 400
+_MENU_ENTRIES = 6
 _MENU_ENTRY_WORDS = 7
 _MENU_LINK_SHARE = 0.7
 _MENU_CHARS = 30_000
@@ -61,6 +64,16 @@ def drop_overlays(layout: Layout) -> None:
                     line.kind = "gone"
 
 
+def drop_repeated_pictures(layout: Layout) -> None:
+    """Alt text adds nothing if the page has already said it, or says it in words."""
+    said = {line.text for line in layout.lines if line.kind == "paragraph"}
+    for line in layout.lines:
+        if line.kind == "image" and line.tag not in HEADINGS:
+            if line.text in said:
+                line.kind = "gone"
+            said.add(line.text)
+
+
 def _is_overlay(box: Box, lines: list[Line]) -> bool:
     text = " ".join(line.text for line in lines)
     if box.tag == "noscript":
@@ -92,6 +105,7 @@ def _is_ad(box: Box, text: str) -> bool:
 
 def drop_menus(layout: Layout) -> None:
     """Drop what is left of menus, once it is known not to be the main content."""
+    _drop_runs_of_links(layout)
     done_from = len(layout.lines)
     for box in reversed(layout.boxes):
         if box.start < done_from and (
@@ -99,12 +113,23 @@ def drop_menus(layout: Layout) -> None:
         ):
             done_from = box.start
             for line in layout.lines[box.start : box.end]:
-                if not line.main and _is_menu_entry(line, box):
+                is_byline = box.tag == "header" and line.kind in ("paragraph", "record")
+                if not (line.main or is_byline) and _is_menu_entry(line):
                     line.kind = "gone"
 
 
-def _is_menu_entry(line: Line, menu: Box) -> bool:
-    if not line.is_link or any(map(str.isdigit, line.text)) or "@" in line.text:
-        return False
-    is_byline = menu.tag == "header" and line.kind == "paragraph"
-    return menu.tag == "nav" or (line.text.count(" ") < _MENU_ENTRY_WORDS and not is_byline)
+def _drop_runs_of_links(layout: Layout) -> None:
+    """A menu need not be named as one. Inside `main`, though, a run of links may be a listing."""
+    main = next((box for box in reversed(layout.boxes) if box.tag == "main"), None)
+    outside = layout.lines[: main.start] + layout.lines[main.end :] if main else layout.lines
+    lines = (line for line in outside if line.kind != "gone")
+    for is_run, group in groupby(lines, lambda line: not line.main and line.is_link):
+        run = list(group) if is_run else []
+        for line in run:
+            if (len(run) >= _MENU_ENTRIES and _is_menu_entry(line)) or _SKIP_LINK.match(line.text):
+                line.kind = "gone"
+
+
+def _is_menu_entry(line: Line) -> bool:
+    is_label = line.kind == "record" or line.text.count(" ") < _MENU_ENTRY_WORDS
+    return line.is_link and is_label and not _FACT.search(line.text)

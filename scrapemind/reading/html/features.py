@@ -23,6 +23,9 @@ _WORD = re.compile(r"\w+")
 _HAS_DIGIT = re.compile(r"[0-9]").search
 _BOX_WORDS = 8
 _PROSE_CHARS = 80
+_CHARS, _LINKED, _SPACES, _COMMAS, _SENTENCE, _REPEATS, _BOLD, _DIGIT, _H1, _TITLE, _KIND = range(
+    11
+)
 
 
 @dataclass(slots=True)
@@ -77,6 +80,7 @@ def _text_words(text: str) -> tuple[str, ...]:
 
 
 def _counts(lines: list[Line], title: str) -> Floats:
+    """One row a measure, and one column a line."""
     repeats = Counter([line.text for line in lines])
     in_title = set(_WORD.findall(title.lower()))
     rows = [
@@ -95,7 +99,10 @@ def _counts(lines: list[Line], title: str) -> Floats:
         )
         for line in lines
     ]
-    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(len(rows), -1).T
+    counts = np.fromiter(chain.from_iterable(rows), np.float32).reshape(len(rows), -1).T
+    if counts[_CHARS, counts[_REPEATS] > 1].sum() > counts[_CHARS].sum() / 2:
+        counts[_REPEATS] = 0  # Repetition marks boilerplate only where it is the exception.
+    return counts
 
 
 def _share(text: str, known: set[str]) -> float:
@@ -105,18 +112,18 @@ def _share(text: str, known: set[str]) -> float:
 
 def _amounts(counts: Floats) -> Floats:
     """By line: its characters, those outside links, those of prose, and its being the title."""
-    chars, unlinked = counts[0], (counts[0] - counts[1]).clip(0)
-    prose = unlinked * (unlinked > _PROSE_CHARS) * (counts[4] > 0)
-    titles = (counts[8] + 0.1) * (counts[9] + 0.1) * (counts[8] + counts[9] > 0.5)
+    chars, unlinked = counts[_CHARS], (counts[_CHARS] - counts[_LINKED]).clip(0)
+    prose = unlinked * (unlinked > _PROSE_CHARS) * (counts[_SENTENCE] > 0)
+    titles = (counts[_H1] + 0.1) * (counts[_TITLE] + 0.1) * (counts[_H1] + counts[_TITLE] > 0.5)
     return np.stack([chars, unlinked, prose, titles], axis=1)
 
 
 def _line_numbers(counts: Floats, amounts: Floats) -> Floats:
     totals = amounts.sum(0)
     columns: list[NDArray[np.generic]] = [
-        np.log1p(counts[:6].T) / (3, 3, 2, 1, 1, 1),
-        counts[6:10].T,
-        np.equal(counts[10:].T, np.arange(len(_KINDS))),
+        np.log1p(counts[:_BOLD].T) / (3, 3, 2, 1, 1, 1),
+        counts[_BOLD:_KIND].T,
+        np.equal(counts[_KIND:].T, np.arange(len(_KINDS))),
         amounts[:, 1:3] / amounts[:, :1],
         amounts.cumsum(0) / (totals + 1e-3),
         np.sqrt(amounts[:, :3] / (totals[:3] + 1)),

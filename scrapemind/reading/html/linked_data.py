@@ -119,4 +119,4 @@ def _words(text: str) -> str:
     if date := re.fullmatch(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)\S*", text):
         return date[1] if date[2] == "00:00" else f"{date[1]} {date[2]}"
     text = html.unescape(re.sub(r"</?[a-z][^<>]*>", " ", text))
-    return plain(text.encode(errors="ignore").decode())
+    return plain(text.encode(errors="ignore").decode()).strip(", ")

@@ -46,6 +46,7 @@ _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)"
 _SHOWING = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible")
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
 _NAME = re.compile(r"[.#][\w-]+")
+_LOOKED_UP = re.compile(r"""\(["']((?:[#.]|(?<=ById..))[\w:-]+)""")
 _FOLDED = re.compile(
     r"accordion|collaps|\btabs?(?![a-z])|[-_]tabs?(?![a-z])|tab-?(?:pane|content)|panel|faq|answer|"
     r"toggle|more|expand|slide|carousel|spoiler|dropdown|drawer|reveal|tooltip|monthly|yearly|annual",
@@ -134,7 +135,10 @@ class Styles:
         around = node.parent.attributes if node.parent else {}
         if any(_FOLDED.search(f"{a.get('class')} {a.get('id')}") for a in (attributes, around)):
             return True
-        if attributes.get("id") and attributes["id"] in self._targets:
+        classes = (f".{name}" for name in (attributes.get("class") or "").split())
+        named = [name for name in classes if _look_by_names(name[1:]) != "hidden"]
+        named += filter(None, [attributes.get("id")])
+        if named and not self._targets.isdisjoint(named):
             return True
         # Whole pages are hidden until their scripts have run, and MathML for the sake of a picture.
         if node.css_matches("main, h1, article, math"):
@@ -155,7 +159,7 @@ class Styles:
 
     @cached_property
     def _targets(self) -> set[str]:
-        """The ids that a control or a script refers to."""
+        """The ids that a control or a script refers to, and the `.classes` that a script does."""
         query = ", ".join(f"[{name}]" for name in _POINTERS) + ", a[href^='#']"
         values = [
             value
@@ -164,7 +168,7 @@ class Styles:
             if value and (name in _POINTERS or name == "href")
         ]
         scripts = "".join(node.text() for node in self._tree.scripts)
-        in_scripts = re.findall(r"""(?:ById\(["']|["']\#)([\w:-]+)""", scripts)
+        in_scripts = (name.lstrip("#") for name in _LOOKED_UP.findall(scripts))
         return {*re.findall(r"[\w:-]+", " ".join(values)), *in_scripts}
 
     @cached_property
@@ -209,11 +213,10 @@ def _simple_rules(tree: Tree) -> tuple[dict[str, str], set[str]]:
     depth = 0
     for piece in re.sub(r"(?s)/\*(?:.*?\*/|.*)", "", css).split("}"):
         *openings, body = piece.split("{")
-        if "display" not in body and "visibility" not in body and "line-through" not in body:
-            pass
-        elif openings and _SHOWING.search(body):
+        matters = "display" in body or "visibility" in body or "line-through" in body
+        if matters and openings and _SHOWING.search(body):
             shown.update(_NAME.findall(openings[-1]))
-        elif len(openings) == 1 and depth == 0:
+        elif matters and len(openings) == 1 and depth == 0:
             look = "hidden" if _HIDING.search(body) else "struck" if "line-through" in body else ""
             names = map(str.strip, openings[0].split(",")) if look else ()
             rules.update((name, look) for name in names if _NAME.fullmatch(name))
