@@ -7,9 +7,10 @@ from scrapemind.reading.html.layout import Layout, Line
 THRESHOLD = 0.2
 """Low, since a line wrongly left out costs more than one wrongly kept."""
 
-# At either extreme of size, the classifier has seen too few pages to overrule a `main` element.
+# At either extreme of size, the classifier has seen too few pages to overrule the markup.
 _BRIEF_CHARS = 1500
-_VAST_LINES = 600
+_VAST_MAIN_LINES = 600
+_VAST_PAGE_LINES = 5000
 _DESCRIPTION_WORDS = 4
 
 
@@ -33,14 +34,14 @@ def mark_chosen(layout: Layout, chosen: set[int]) -> bool:
 def mark_main(layout: Layout, title: str) -> None:
     lines = [line for line in layout.lines if line.kind != "gone"]
     declared = _declared(layout)
-    size = sum([len(line.text) for line in declared[:_VAST_LINES]])
-    if len(declared) >= _VAST_LINES:
-        scores = [0.0] * len(lines)
+    is_vast = len(declared) >= _VAST_MAIN_LINES
+    if is_vast or not 0 < len(lines) < _VAST_PAGE_LINES:
+        scores = [float(not is_vast)] * len(lines)
     else:
-        scores = _scores(layout, lines, title) if lines else []
+        scores = _scores(layout, lines, title)
     for line, score in zip(lines, scores, strict=True):
         line.main = score > THRESHOLD
-    if len(declared) >= _VAST_LINES or size <= _BRIEF_CHARS:
+    if is_vast or sum([len(line.text) for line in declared]) <= _BRIEF_CHARS:
         for line in declared:
             line.main = True
     _set_frame_apart(layout, lines, has_main=bool(declared))

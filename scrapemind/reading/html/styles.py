@@ -38,7 +38,7 @@ _LOOKS = {
 }
 _BY_NAME = {name: look for look, (names, _) in _LOOKS.items() for name in names.split()}
 _BY_ENDING = {end: look for look, (_, ends) in _LOOKS.items() for end in ends.split()}
-_ENDINGS = tuple(_BY_ENDING)
+_LAST_LETTERS = {end[-3:] for end in _BY_ENDING}
 _SHOWN_AT_SOME_SIZE = re.compile(
     r":!?(?:block|flex|grid|inline|table|contents|visible)|\bd-\w+-(?!none)|\bshow|-visible"
 )
@@ -64,9 +64,11 @@ _MAX_RULES_CHARS = 50_000
 @lru_cache(maxsize=8192)
 def _look_by_names(classes: str) -> str:
     names = classes.lower().replace("_", "-").replace("--", "-").split()
-    looks = {_BY_NAME[name] for name in _BY_NAME.keys() & names}
+    looks = set()
     for name in names:
-        if name.endswith(_ENDINGS) and ":" not in name:
+        if name in _BY_NAME:
+            looks.add(_BY_NAME[name])
+        elif name[-3:] in _LAST_LETTERS and ":" not in name:
             looks.update(look for end, look in _BY_ENDING.items() if name.endswith(end))
     if not looks:
         return ""

@@ -112,7 +112,7 @@ class _Walker:
 
     def _is_unseen(self, node: LexborNode, attributes: Attributes, look: str) -> bool:
         if look == "hidden":
-            return node.first_child is None or not self._styles.can_be_revealed(node, attributes)
+            return not node.text(strip=True) or not self._styles.can_be_revealed(node, attributes)
         if look == "spoken":
             return _STAGE_DIRECTION.search(node.text(deep=False)) is not None
         return look == "chrome" or (
