@@ -29,7 +29,7 @@ def test_what_a_page_says_about_itself():
 
 
 @given(
-    st.sampled_from(["/", "https://A.test/", "http://0x7f.1/"]), st.text("aB1/._-~%", max_size=8)
+    st.sampled_from(["/", "https://A.test/", "http://0x7f.1/"]), st.text("aB1/._-~%?=", max_size=8)
 )
 def test_links_lead_where_a_browser_would_go(start, path):
     expected = urls.join(URL, start + path)

@@ -6,7 +6,9 @@ from urllib.parse import quote
 from scrapemind import urls
 from scrapemind.reading.html.parsing import Tree
 
-_PLAIN_PATH = re.compile(r"(/|https?://[\w.-]++/)((?:[\w-][\w.-]*+/?)++)", re.ASCII).fullmatch
+_PLAIN_PATH = re.compile(
+    r"(/|https?://[\w.-]++/)((?:[\w-][\w.-]*+/?)++(?:\?[\w=&%.,+-]++)?)", re.ASCII
+).fullmatch
 _UNSAFE_IN_MARKDOWN = re.compile(r'[\x00-\x20()<>\\|`"\x7f-\xa0]')
 
 

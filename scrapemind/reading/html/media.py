@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -28,14 +29,21 @@ def alt_text(image: Attributes) -> str:
     alt = image.get("alt")
     if not alt or _is_decoration(image) or 0 < _pixels(image) <= 2:
         return ""
+    return _meaning(alt)
+
+
+@lru_cache(maxsize=1024)
+def _meaning(alt: str) -> str:
     alt = plain(alt)
     return "" if len(alt) < 80 and _SAYS_NOTHING.fullmatch(alt) else alt
 
 
 def image_source(image: Attributes) -> str | None:
     """Lazy loaders keep a placeholder in `src`."""
-    sources = [*map(image.get, _SOURCES), (image.get("srcset") or "").strip().partition(" ")[0]]
-    return next((url for url in sources if url and not url.startswith("data:")), None)
+    for name in _SOURCES:
+        if (url := image.get(name)) and not url.startswith("data:"):
+            return url
+    return (image.get("srcset") or "").strip().partition(" ")[0] or None
 
 
 def _is_decoration(image: Attributes) -> bool:

@@ -22,10 +22,14 @@ _CONTINUES_PRICE = re.compile(r"[.,]\d\d\b|/ ?\w")
 
 def read_cards(layout: Layout, parent: Box) -> None:
     """Children that are built alike, each of several lines, are the cards of a grid."""
+    cards = [
+        box for box in parent.children if box.end - box.start > 1 and box.tag not in _NOT_CARDS
+    ]
+    if len(cards) < 2:
+        return
     groups = defaultdict(list)
-    for child in parent.children:
-        if child.end - child.start > 1 and child.tag not in _NOT_CARDS:
-            groups[child.tag, _family(child)].append(child)
+    for card in cards:
+        groups[card.tag, _family(card)].append(card)
     for group in groups.values():
         if len(group) > 1:
             _read_group(layout, group)

@@ -49,8 +49,7 @@ _NAME = re.compile(r"[.#][\w-]+")
 _LOOKED_UP = re.compile(r"""\(["']((?:[#.]|(?<=ById..))[\w:-]+)""")
 _FOLDED = re.compile(
     r"accordion|collaps|\btabs?(?![a-z])|[-_]tabs?(?![a-z])|tab-?(?:pane|content)|panel|faq|answer|"
-    r"toggle|more|expand|slide|carousel|spoiler|dropdown|drawer|reveal|tooltip|monthly|yearly|annual",
-    re.IGNORECASE,
+    r"toggle|more|expand|slide|carousel|spoiler|dropdown|drawer|reveal|tooltip|monthly|yearly|annual"
 )
 _SWITCHES = ("x-show", "v-show", "aria-labelledby", "data-state", "data-tab", "popover")
 _POINTERS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "for", "onclick")
@@ -132,13 +131,13 @@ class Styles:
         """Whether a reader could get to see this hidden element."""
         if attributes.get("hidden") == "until-found":
             return True
-        if any(name in attributes for name in _SWITCHES):
+        if not attributes.keys().isdisjoint(_SWITCHES):
             return True
         around = node.parent.attributes if node.parent else {}
-        if any(_FOLDED.search(f"{a.get('class')} {a.get('id')}") for a in (attributes, around)):
+        if any(_is_folded(a.get("class"), a.get("id")) for a in (attributes, around)):
             return True
-        classes = (f".{name}" for name in (attributes.get("class") or "").split())
-        named = [name for name in classes if _look_by_names(name[1:]) != "hidden"]
+        classes = (attributes.get("class") or "").split()
+        named = [f".{name}" for name in classes if name not in _BY_NAME]
         named += filter(None, [attributes.get("id")])
         if named and not self._targets.isdisjoint(named):
             return True
@@ -188,6 +187,11 @@ class Styles:
         keys = (panel.get("aria-labelledby"), panel.get("id"))
         tab = next((self._tabs[key] for key in keys if key and key in self._tabs), None)
         return tab.text(separator=" ") if tab else panel.get("aria-label") or ""
+
+
+@lru_cache(maxsize=1024)
+def _is_folded(classes: str | None, name: str | None) -> bool:
+    return _FOLDED.search(f"{classes} {name}".lower()) is not None
 
 
 def is_for_no_scripts(node: LexborNode) -> bool:

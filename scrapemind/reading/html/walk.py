@@ -146,7 +146,12 @@ class _Walker:
 
     def _block(self, tag: str, node: LexborNode, attributes: Attributes) -> Leave | None:
         sheet = self._sheet
-        if tag in _MENUS and (tag == "nav" or sheet.is_in_margin) and self._is_menu(node, tag):
+        if tag == "div":
+            is_skipped = node.first_child is None
+        else:
+            may_be_menu = tag in _MENUS and (tag == "nav" or sheet.is_in_margin)
+            is_skipped = may_be_menu and self._is_menu(node, tag)
+        if is_skipped:
             sheet.end_line()
             return None
         sheet.open_box(tag, node, attributes)
