@@ -2,6 +2,7 @@
 
 import functools
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,7 @@ from scrapemind.ui.jobs import Job
 
 _LOOPBACK = {"127.0.0.1", "localhost", "::1", "[::1]"}
 _SAVING_SECONDS = 20
+_HEAD_START = 1  # Seconds for the browser to load the form, before the models take the cores.
 
 _starting = threading.Lock()
 chore: Job[Any] | None = None
@@ -44,6 +46,7 @@ def settings() -> Settings:
 @functools.cache
 def models() -> Job[None]:
     def load(job: Job[None]) -> None:
+        time.sleep(_HEAD_START)
         scrapemind.warm_up(settings(), job.progress)
         for name in ("ask", "PageLoader"):  # Their imports take longer than most fetches.
             getattr(scrapemind, name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from scrapemind.answering.choice import is_remote
 from scrapemind.results import Answer, FoundChunk, Quote, Source, Status
@@ -71,10 +72,12 @@ def _body(answer: Answer) -> Iterator[Content]:
         yield tag("p.sm-answer", answer.answer, dir="auto")
     if quotes and answer.status in _INTRODUCTIONS:
         yield tag("h3.sm-label", _INTRODUCTIONS[answer.status])
-    for quote in quotes:
-        chunk = answer.chunks[quote.chunk]
-        name_page = len({one.url for one in answer.chunks}) > 1
-        yield _quote(quote, chunk, is_verbatim, name_page)
+    name_page = len({chunk.url for chunk in answer.chunks}) > 1
+    for (index, _), run in groupby(quotes, key=lambda quote: (quote.chunk, quote.heading_path)):
+        section = list(run)
+        if answer.quotes:  # Related passages stay closest first.
+            section.sort(key=lambda quote: quote.start)
+        yield _figure(section, answer.chunks[index], is_verbatim, name_page)
     if answer.answer is not None and answer.message:
         yield note(answer.message)
 
@@ -83,22 +86,24 @@ def _failure(source: Source, answer: Answer) -> str:
     return f"{short(source.url)}: {source.reason}" if len(answer.sources) > 1 else answer.message
 
 
-def _quote(quote: Quote, chunk: FoundChunk, is_answer: bool, name_page: bool) -> Html:
-    text = Prose(chunk.text, [quote]).show(_quoted_lines(quote, chunk))
-    jump = tag(
-        "button.sm-jump",
-        rank(quote.chunk),
-        data_jump=str(quote.chunk),
-        aria_label=f"Show in chunk {quote.chunk + 1}",
-    )
+def _figure(quotes: list[Quote], chunk: FoundChunk, is_answer: bool, name_page: bool) -> Html:
+    """Quotes from one section, under its headings."""
+    index, headings = quotes[0].chunk, path(quotes[0].heading_path, chunk.title)
+    label = f"Show in chunk {index + 1}"
+    jump = tag("button.sm-jump", rank(index), data_jump=str(index), aria_label=label)
     page = tag("span.sm-page", short(chunk.url)) if name_page else None
-    onward = link(quote.url, f"Open {quote.place or 'at this passage'} ", icon("arrow_outward"))
     return tag(
         "figure.sm-quote.lead" if is_answer else "figure.sm-quote",
-        tag("figcaption", jump, tag("div", path(quote.heading_path, chunk.title), page)),
-        tag("blockquote.sm-prose", text, lang=chunk.language or None),
-        tag("p.sm-onward", onward),
+        tag("figcaption", jump, tag("div", headings, page)),
+        (_quote(quote, chunk) for quote in quotes),
     )
+
+
+def _quote(quote: Quote, chunk: FoundChunk) -> Iterator[Html]:
+    text = Prose(chunk.text, [quote]).show(_quoted_lines(quote, chunk))
+    yield tag("blockquote.sm-prose", text, lang=chunk.language or None)
+    words = f"Open {quote.place or 'at this passage'} "
+    yield tag("p.sm-onward", link(quote.url, words, icon("arrow_outward")))
 
 
 def _quoted_lines(quote: Quote, chunk: FoundChunk) -> list[Line]:
