@@ -48,7 +48,7 @@ class Coordinator:
         self._landed: SimpleQueue[Future[Any]] = SimpleQueue()
         self._robots_attempts: Counter[str] = Counter()
         self._started = self._reported = time.monotonic()
-        self._visited = 0
+        self._visited = self._read = 0
         self._guess_at = 0 if ledger.profiles else FIRST_GUESS
         self.seeds_only = False
         """For a dry run."""
@@ -77,7 +77,9 @@ class Coordinator:
         hosts = list(self._frontier.hosts.values())
         if not self.seeds_only:
             at_once = sum(1 if host.pace.delay else UNPACED_CONCURRENCY for host in hosts)
-            self._workers.expect(self._frontier.remaining(), at_once=at_once)
+            # Pages that are held count only once they prove changed: a 304 is no work.
+            new = sum(min(len(host.new), max(0, host.budget)) for host in hosts)
+            self._workers.expect(min(new + self._read, self._frontier.remaining()), at_once=at_once)
         for host in sorted(hosts, key=lambda host: host.pace.ready_at):
             while host.pace.has_room and not host.alone and (start := self._next(host)):
                 if (pause := host.pace.ready_at - time.monotonic()) > 0:
@@ -173,6 +175,7 @@ class Coordinator:
         now = time.monotonic()
         host.pace.answered(now, result.seconds, strained=busy, retry_after=page.retry_after)
         self._outcomes.record(entry, result)
+        self._read += result.outcome == "read"
         if failed and attempts < ATTEMPTS and (busy or page.problem in ("cut_short", None)):
             self._discovery.queue(entry)
         if attempts == 1:
