@@ -28,7 +28,7 @@ from linear import fit_chance, fit_choice
 
 from scrapemind.answering.local import LocalModel
 from scrapemind.answering.local.calibration import FILE, Calibration, Linear
-from scrapemind.answering.local.doubts import is_history
+from scrapemind.answering.local.doubts import is_beside_the_point, is_history
 from scrapemind.answering.local.proposals import Proposal, Study, propose, study
 from scrapemind.answering.local.shortlist import Candidate
 from scrapemind.answering.retrieval import Retriever
@@ -43,9 +43,9 @@ T = TypeVar("T")
 Row = dict[str, Any]
 
 FOLDS = 5
-PRECISION = 0.93
+PRECISION = 0.95
 """The share of answers that must be right, with a margin for pages unlike ours."""
-DENIED = 0.045
+DENIED = 0.025
 """The share of answerable questions that may get `not_found`."""
 
 
@@ -156,7 +156,9 @@ def calibrate(all_: list[Example], reader: Reader, misses: bool) -> Calibration:
         right, present = fit_outcomes(seen)
         for example in unseen:
             best = example.best(right)
-            judged.append((example, best, right.chance(best.signals), present.chance(best.signals)))
+            vetoed = is_beside_the_point(best.wording.text, example.studied.inquiry)
+            sure = 0 if vetoed else right.chance(best.signals)
+            judged.append((example, best, sure, present.chance(best.signals)))
     judged.sort(key=lambda entry: -entry[2])
 
     kinds = np.array([example.row["kind"] for example, *_ in judged])

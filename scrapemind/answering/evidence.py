@@ -45,11 +45,11 @@ def key_span(text: str, key: str) -> list[tuple[int, int]]:
     A model may drop characters, change the spacing, or stop in the middle of a word.
     """
     letters = re.findall(r"[^\W_]", key)
-    pattern = r"[\W_]{0,3}".join(map(re.escape, letters))
+    pattern = r"[^A-Za-z0-9]{0,3}?".join(map(re.escape, letters))
     whole = rf"[$€£¥]?(?<![^\W_])(?<!\d[.,]){pattern}"
     match = letters and (
         re.search(rf"{whole}(?![^\W_]|[.,]\d)%?", text, re.IGNORECASE)
-        or (len(letters) > 8 and re.search(rf"{whole}[^\W_]*(?:[.,]\d+)*%?", text, re.IGNORECASE))
+        or (len(letters) > 6 and re.search(rf"{whole}[^\W_]*(?:[.,]\d+)*%?", text, re.IGNORECASE))
     )
     return [match.span()] if match else []
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from scrapemind.answering.check.tokens import meaning
-from scrapemind.answering.draft import Citation, Draft, Verdict
+from scrapemind.answering.draft import Citation, Draft
 from scrapemind.answering.local.calibration import calibration
-from scrapemind.answering.local.doubts import is_history, needs_comparing
+from scrapemind.answering.local.doubts import is_beside_the_point, is_history
 from scrapemind.answering.local.proposals import propose, study
 from scrapemind.answering.local.shortlist import Candidate, shortlist
 from scrapemind.answering.question import compares, needs_whole_page
@@ -24,6 +24,7 @@ from scrapemind.settings import Settings
 from scrapemind.store.outline import LABELS
 
 _NEARBY = 6
+_SCRAP_CHARS = 12
 _ENGLISH_ONLY = (
     "The local model reads only English, so it cannot confirm an answer. The closest passages "
     "are shown; a chat model such as Gemini reads other languages."
@@ -57,14 +58,13 @@ class LocalModel:
             _cite(statement, found) for statement in (wording.quoted, wording.lead) if statement
         ]
         sure = fitted.right.chance(best.signals) >= fitted.answer_above
-        if sure and not needs_comparing(wording.text, question):
+        if sure and not is_beside_the_point(wording.text, studied.inquiry):
             return Draft("answer", wording.text, cited, key)
-        verdict: Verdict = "unsure"
         if compares(question):
-            verdict = "needs_whole_page"
-        elif fitted.present.chance(best.signals) < fitted.refuse_below:
+            return Draft("needs_whole_page", citations=cited[:1] + nearby)
+        if fitted.present.chance(best.signals) < fitted.refuse_below:
             return Draft("absent", citations=nearby)
-        return Draft(verdict, citations=cited[:1] + nearby, key=key)
+        return Draft("unsure", citations=cited[:1] + nearby, key=key)
 
     def nearby(self, question: str, found: Found, language: str) -> list[Citation]:
         """The statements closest to a question. The reader is not needed for this."""
@@ -82,12 +82,16 @@ def _in_english(found: Found, language: str) -> bool:
 
 
 def _nearby(candidates: list[Candidate], found: Found) -> list[Citation]:
-    """A heading or a question says nothing by itself, so those come last."""
-    ranked = sorted(
-        (candidate.statement for candidate in candidates),
-        key=lambda statement: statement.part.kind in LABELS or statement.text.endswith("?"),
-    )
-    return [_cite(statement, found) for statement in ranked[:_NEARBY]]
+    """The best statements that say something, if any do: not headings, questions or menus."""
+    ranked = [candidate.statement for candidate in candidates]
+    telling = [
+        statement
+        for statement in ranked
+        if statement.part.kind not in LABELS
+        and not statement.text.endswith("?")
+        and (len(statement.text) >= _SCRAP_CHARS or any(map(str.isdigit, statement.text)))
+    ]
+    return [_cite(statement, found) for statement in (telling or ranked)[:_NEARBY]]
 
 
 def _cite(statement: Statement, found: Found) -> Citation:

@@ -2,7 +2,8 @@
 
 import re
 
-from scrapemind.answering.question import compares
+from scrapemind.answering.local.signals import Inquiry
+from scrapemind.answering.question import compares, is_yes_or_no
 from scrapemind.answering.statements import Statement
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
@@ -24,13 +25,21 @@ _SUPERLATIVE = re.compile(
 
 
 def is_history(statement: Statement, question: str) -> bool:
-    """ "It had 500 stores in 2008" does not say how many it has."""
+    """That it had 500 stores in 2008 does not say how many it has."""
     if not _ASKS_FOR_NOW.search(question) or _ASKS_FOR_THEN.search(question):
         return False
     text = statement.body
     return bool(_DATED.search(text) and _PAST.search(text) and not _PRESENT.search(text))
 
 
-def needs_comparing(answer: str, question: str) -> bool:
-    """One price does not say which is the cheapest, unless the page calls it so."""
-    return compares(question) and not _SUPERLATIVE.search(answer)
+def is_beside_the_point(answer: str, inquiry: Inquiry) -> bool:
+    """However sure the model is, the answer cannot be given.
+
+    One price does not say which is the cheapest, unless the page calls it so. And a page that
+    never mentions a name or number in the question is speaking of another.
+    """
+    question = inquiry.question
+    if compares(question) and not _SUPERLATIVE.search(answer):
+        return True
+    pinned = inquiry.names | (set() if is_yes_or_no(question) else inquiry.numbers)
+    return bool(pinned & inquiry.unseen & inquiry.missing(answer).keys())

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from scrapemind.answering.check.tokens import meaning
 from scrapemind.answering.evidence import key_span
 from scrapemind.answering.statements import Statement, prose, statements
+from scrapemind.store.chunks import Part
 from scrapemind.store.outline import LABELS, cut
 
 ANSWER_CHARS = 300
 _LABEL_CHARS = 70
+_LEAD_CHARS = 110
 _SHORT_CHARS = 60
 _LEANS_BACK = re.compile(
     r"(?:it|its|they|their|this|these|that|those|he|she|his|her|such|both|so|then|also|however"
@@ -41,7 +43,7 @@ def word(
     best: Statement, question: str, key: str, likely: Mapping[tuple[str, int], float]
 ) -> Wording:
     """`likely` gives, by `Statement.place`, how probably each statement is the one wanted."""
-    nearest = [_label(best, label.start, label.end) for label in best.labels[-1:]]
+    nearest = [_label(best, label) for label in best.labels[-1:]]
     room = ANSWER_CHARS - sum(len(label) + 2 for label in nearest)
     if best.fields:
         quoted, body = best, _row(best.fields, question, key, room)
@@ -52,7 +54,7 @@ def word(
             quoted, body = _excerpt(best, key, question, room)
     labels: list[str] = []
     for part in reversed(quoted.labels):
-        label = _label(quoted, part.start, part.end)
+        label = _label(quoted, part)
         if len(" › ".join([label, *labels])) + 2 + len(body) > ANSWER_CHARS:
             break
         if label not in labels and label not in body:
@@ -66,9 +68,12 @@ def word(
     return Wording(text, quoted, lead if introduced else None)
 
 
-def _label(statement: Statement, start: int, end: int) -> str:
-    text = statement.chunk.text[start:end].removeprefix("- ").rstrip(":. ")
-    return text if len(text) <= _LABEL_CHARS else cut(text, _LABEL_CHARS - 1)[0] + "…"
+def _label(statement: Statement, label: Part) -> str:
+    """A long heading keeps its start, and a line that introduces a list its end."""
+    text = statement.chunk.slice(label).removeprefix("- ").rstrip(":. ")
+    if label.kind in LABELS:
+        return text if len(text) <= _LABEL_CHARS else cut(text, _LABEL_CHARS - 1)[0] + "…"
+    return text if len(text) <= _LEAD_CHARS else "…" + text[-_LEAD_CHARS:].split(" ", 1)[-1]
 
 
 def _joined(run: list[Statement]) -> str:
@@ -104,7 +109,10 @@ def _widened(
 def _need_after(run: list[Statement], after: Statement) -> float | None:
     """How much a run needs the statement after it; None if that is about something else."""
     last = run[-1]
-    if after.part.kind in ("row", "header", "caption", "heading"):
+    if (
+        after.part.kind in ("row", "header", "caption", "heading")
+        or after.part.main != last.part.main
+    ):
         return None
     if last.part.kind in LABELS:
         return 1 if after.chunk.context(after.start)[-1:] == [last.part] else None

@@ -31,9 +31,9 @@ class Proposal:
 def study(
     question: str, candidates: list[Candidate], rarity: dict[str, float], reader: Reader
 ) -> Study:
-    text, read = digest(candidates, reader.length)
+    text = digest(candidates, reader.length)
     inquiry = Inquiry(question, rarity, reader.read(as_sentence(question), text))
-    described = [signals.of_candidate(one, inquiry, read=one in read) for one in candidates]
+    described = [signals.of_candidate(one, inquiry) for one in candidates]
     return Study(inquiry, candidates, described)
 
 

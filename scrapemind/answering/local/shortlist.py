@@ -42,15 +42,13 @@ def shortlist(found: Found, score: Callable[[list[str]], list[float]]) -> list[C
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
-def digest(
-    candidates: list[Candidate], length: Callable[[str], int]
-) -> tuple[str, list[Candidate]]:
+def digest(candidates: list[Candidate], length: Callable[[str], int]) -> str:
     """As many of the best candidates as the reader has time for, in order under their headings."""
     taken: list[Candidate] = []
     for candidate in candidates[:20]:
         if not taken or length(_written([*taken, candidate])) <= _READ_TOKENS:
             taken.append(candidate)
-    return _written(taken), taken
+    return _written(taken)
 
 
 def _written(candidates: list[Candidate]) -> str:

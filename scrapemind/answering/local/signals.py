@@ -31,7 +31,7 @@ _WANTS = [
 ]  # fmt: skip
 """What a question asks for, with what an answer to it must look like."""
 _NO_ANSWER = re.compile(
-    r"(?:not |no (?:info|ans)|n/?a\b|unknown|none$|it (?:is not|does not))", re.I
+    r"(?:not |no (?:info|ans)|n/?a\b|unanswer|unknown|none$|it (?:is not|does not))", re.I
 )
 _ASKS_HOW = re.compile(r"\bhow (?:do|to|can|should|does)\b|\bwhy\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=\s)[A-Z][^\W_]+")
@@ -56,7 +56,22 @@ class Inquiry:
     def key(self) -> str:
         """The reader's answer, unless it is of a kind that does not stand on the page."""
         answer = self.reading.answer
-        return "" if answer.lower().strip(".") in ("yes", "no") else answer
+        return "" if answer.lower().strip(".") in ("yes", "no", "unanswerable") else answer
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Capitalised words, unless the whole question is typed that way."""
+        shouts = self.question.isupper() or self.question.istitle()
+        return meaning("" if shouts else " ".join(_NAME.findall(self.question)))
+
+    @property
+    def numbers(self) -> set[str]:
+        return {token.value for token in tokenize(self.question) if token.kind == "number"}
+
+    @property
+    def unseen(self) -> set[str]:
+        """The question's words that are nowhere on the page."""
+        return {word for word, weight in self.weights.items() if weight > 0.999}
 
     def missing(self, text: str) -> dict[str, float]:
         """The question's words that a text lacks. `max` stands for `maximum`, and the reverse."""
@@ -81,8 +96,8 @@ def _akin(word: str, other: str) -> bool:
     return len(short) >= 3 and short.isalpha() and long.startswith(short)
 
 
-def of_candidate(candidate: Candidate, inquiry: Inquiry, *, read: bool) -> Signals:
-    """For choosing among the statements. `read` says whether the reader saw this one."""
+def of_candidate(candidate: Candidate, inquiry: Inquiry) -> Signals:
+    """For choosing among the statements."""
     statement, key = candidate.statement, inquiry.key
     body, kind = statement.body, statement.part.kind
     holds = bool(key_span(body, key))
@@ -94,8 +109,8 @@ def of_candidate(candidate: Candidate, inquiry: Inquiry, *, read: bool) -> Signa
         "holds_sure_key": holds * _clip(-inquiry.reading.refusal, 4),
         "holds_likely_key": holds * _clip(inquiry.reading.likelihood, 4),
         "share_of_key": len(news & meaning(body)) / (len(news) or 1),
-        "key_in_heading": not holds and bool(key_span(statement.heading, key)),
-        "read": read,
+        "key_with_heading": not holds and bool(key_span(statement.alone, key)),
+        "relevance_if_key": candidate.relevance * holds,
         "relevance": candidate.relevance,
         "relevance_if_no_key": candidate.relevance * (not key),
         "passage": candidate.passage.score,
@@ -119,20 +134,16 @@ def of_answer(
 ) -> Signals:
     """For judging a worded answer. `chance` is the chooser's, `verdict` the reader's on `text`."""
     question, reading = inquiry.question, inquiry.reading
-    lacking = inquiry.missing(
-        f"{candidate.statement.chunk.title} {candidate.statement.heading} {text}"
-    )
-    around = inquiry.missing(f"{candidate.statement.chunk.title} {candidate.passage.passage.text}")
-    names = meaning(" ".join(_NAME.findall(question)))
-    numbers = {token.value for token in tokenize(question) if token.kind == "number"}
+    title = candidate.statement.chunk.title
+    in_place = f"{title} {candidate.statement.heading} {text}"
+    lacking = inquiry.missing(in_place)
+    around = inquiry.missing(f"{title} {candidate.passage.passage.text}")
     yes_or_no, fits = is_yes_or_no(question), inquiry.fits(text)
-    unseen = [weight for weight in inquiry.weights.values() if weight > 0.999]
     return {
         "refusal": _clip(reading.refusal, 6),
         "refusal_above_0": max(_clip(reading.refusal, 6), 0),
         "refusal_if_yes_or_no": _clip(reading.refusal, 6) * yes_or_no,
-        "refusal_if_echoed": _clip(reading.refusal, 6)
-        * (1 - sum(lacking.values()) / (sum(inquiry.weights.values()) or 1)),
+        "refusal_if_echoed": _clip(reading.refusal, 6) * inquiry.coverage(in_place),
         "likelihood": _clip(reading.likelihood, 5),
         "reader_gave_up": bool(_NO_ANSWER.match(reading.answer)),
         "verdict": _clip(verdict, 6),
@@ -145,14 +156,14 @@ def of_answer(
         "cosine": candidate.passage.cosine,
         "coverage": inquiry.coverage(text),
         "lacks_nothing": not lacking,
-        "lacks_word_seen_elsewhere": max((w for w in around.values() if w <= 0.999), default=0),
-        "lacks_name": bool(names & set(around)),
-        "lacks_number": bool(numbers & set(lacking)),
-        "unseen_words": min(len(unseen), 3),
-        "any_unseen_word": bool(unseen),
+        "lacks_word_seen_elsewhere": max(
+            (around[word] for word in around.keys() - inquiry.unseen), default=0
+        ),
+        "lacks_name": bool(inquiry.names & set(around)),
+        "lacks_number": bool(inquiry.numbers & set(lacking)),
+        "unseen_words": min(len(inquiry.unseen), 3),
         "fits": fits > 0,
         "misfits": fits < 0,
-        "asks": text.endswith("?"),
         "yes_or_no": yes_or_no,
         "asks_how": bool(_ASKS_HOW.search(question)),
         "record": candidate.statement.part.kind in ("row", "record"),
