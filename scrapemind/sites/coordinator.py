@@ -159,7 +159,13 @@ class Coordinator:
         task = Task(entry.url, robots, last_try=last_try, slow=entry in self._frontier.slow)
         if profile := self._ledger.profiles.get(entry.url):
             known = Validators(entry.url, entry.etag, entry.last_modified)
-            task = replace(task, known=known, content_hash=entry.content_hash, words=profile.words)
+            task = replace(
+                task,
+                known=known,
+                content_hash=entry.content_hash,
+                roles=profile.roles,
+                words=profile.words,
+            )
         reserved = not entry.held
         host.budget -= reserved
         host.tries -= reserved

@@ -15,7 +15,7 @@ from scrapemind.sites.running import Context, holding, run_site
 from scrapemind.sites.scope import Scope, load_scope
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.sites.workers import open_workers
-from scrapemind.store import Collection, Store
+from scrapemind.store import Store, crawls
 
 
 def crawl(
@@ -90,7 +90,18 @@ def _scope_for(store: Store, target: str, name: str | None) -> tuple[Scope, list
         )
     scope = _named(Scope(seeds=[urls.identity(typed)]), name)
     stored = stored_scope(store, scope.name)
-    return stored if stored and scope.seeds[0] in stored.seeds else scope, [typed]
+    return _joined(stored, scope) if stored else scope, [typed]
+
+
+def _joined(stored: Scope, typed: Scope) -> Scope:
+    """A URL that takes in a stored site adds to it. Its redaction and denials must not lapse."""
+    (seed,) = typed.seeds
+    if seed in stored.seeds:
+        return stored
+    if not any(Rules(typed).judge(old).allowed for old in stored.seeds):
+        return typed
+    allow = list(dict.fromkeys([*Rules(stored).roots, folder_of(seed)]))
+    return stored.replace(seeds=[seed, *stored.seeds], allow=allow)
 
 
 def _named(scope: Scope, name: str | None) -> Scope:
@@ -102,7 +113,7 @@ def _named(scope: Scope, name: str | None) -> Scope:
 def _refuse_clash(store: Store, scope: Scope) -> None:
     """A slip must not empty a site, nor leave personal data in one that is meant to have none."""
     stored = stored_scope(store, scope.name)
-    if not stored or not store.languages(Collection.site(scope.name)):
+    if not stored or not crawls.has_versions(store.db.connection, site_id(store, scope.name)):
         return
     rules = Rules(scope)
     same_site = any(rules.judge(seed).allowed for seed in stored.seeds)

@@ -9,6 +9,7 @@ from scrapemind import urls
 from scrapemind.sites.fingerprints import text_hash, unpack
 from scrapemind.sites.frontier import Frontier
 from scrapemind.sites.ledger import Ledger
+from scrapemind.sites.redaction import is_personal
 from scrapemind.sites.robots import Robots
 from scrapemind.sites.rules import OUTSIDE, Rules, Verdict, host_of
 from scrapemind.sites.sitemaps import Listing
@@ -54,7 +55,7 @@ class Discovery:
         self.begin()
 
     def entry(self, url: str) -> Entry | None:
-        """The entry for a URL, made and judged if it is new. A forgotten URL has none."""
+        """The entry for a URL, made and judged if new. A forgotten or personal URL has none."""
         ledger, scope = self._ledger, self.rules.scope
         page, noise = without_noise(url, scope.lift)
         if noise == "session":  # Its value is a secret, and new with every visit.
@@ -63,7 +64,8 @@ class Discovery:
             if len(ledger.entries) >= MIN_URLS + URLS_PER_PAGE * scope.max_pages:
                 self.overflowed = True
                 return None
-            if ledger.is_forgotten(page):
+            personal = scope.redact and url not in scope.seeds and is_personal(url, scope.redact)
+            if personal or ledger.is_forgotten(page):
                 return None
             new = Entry(url=url, found_at=time.time(), licence=scope.licence)
             ledger.touch(new)

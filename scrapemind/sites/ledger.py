@@ -8,10 +8,12 @@ from typing import cast
 
 from scrapemind.errors import ScrapeMindError
 from scrapemind.page import Page, Problem
-from scrapemind.sites.scope import Scope
+from scrapemind.sites.rules import spellings
+from scrapemind.sites.scope import Scope, parse_scope
 from scrapemind.store import Collection, Prepared, Store, crawls
 from scrapemind.store.crawls import Entry, Profile, Run, SiteRecord
 from scrapemind.store.database import explained
+from scrapemind.store.prepared import text_hash
 
 BATCH_WRITES = 32
 BATCH_SECONDS = 1
@@ -31,17 +33,23 @@ class Ledger:
             self.site = next(crawls.load(db, SiteRecord, self._id), SiteRecord(scope=""))
             self.entries = {entry.url: entry for entry in crawls.load(db, Entry, self._id)}
             self.profiles = {page.url: page for page in crawls.load(db, Profile, self._id)}
+            self._barred = crawls.forgotten_hashes(db, self._id)
             self.last_run = next(crawls.load(db, Run, self._id, last_first=True), None)
-        self.site.scope = scope.to_toml()
         self.run: Run | None = None
         self._forgotten: set[str] = set()
         self._touched: set[str] = set()
         self._profiled: set[str] = set()
         self._writes: list[Callable[[], object]] = []
         self._flushed = time.monotonic()
+        if self.site.scope and not scope.reads_like(parse_scope(self.site.scope, scope.name)):
+            for entry in self.entries.values():  # A 304 would vouch for the old reading.
+                entry.etag, entry.last_modified, entry.due_at = "", "", 0
+            self._touched.update(self.entries)
+        self.site.scope = scope.to_toml()
 
     def is_forgotten(self, url: str) -> bool:
-        return bool(self._erasures) and self.store.is_forgotten(self.collection, url)
+        """Under this spelling or another: a move to https must not bring a page back."""
+        return bool(self._barred) and not self._barred.isdisjoint(map(text_hash, spellings(url)))
 
     def touch(self, entry: Entry) -> None:
         if entry.url not in self._forgotten:
@@ -126,8 +134,9 @@ class Ledger:
                 f"The site {self.collection.name} was forgotten during the crawl, which has ended."
             )
         self._erasures = erasures
+        self._barred = crawls.forgotten_hashes(self.store.db.connection, self._id)
         for url in list(self.entries):
-            if self.is_forgotten(url):
+            if text_hash(url) in self._barred:
                 self._forgotten.add(url)
                 self.entries.pop(url, None)
                 self.profiles.pop(url, None)

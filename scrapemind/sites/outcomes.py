@@ -170,7 +170,9 @@ class Outcomes:
         Returns how many are spared. A site that has moved its pages has new ones to show for it.
         """
         lost = sum(entry.state == "missing" for entry in self._ledger.entries.values())
-        outage = lost - self._summary.new > max(MASS_LOSS, self._held_before / 2)
+        new = self._summary.new
+        funnelled = new <= 1 < lost == self._held_before  # As when all redirect to one notice.
+        outage = funnelled or lost - new > max(MASS_LOSS, self._held_before / 2)
         long_ago = time.time() - GRACE_DAYS * 86_400
         for entry, becomes in list(self.missing.items()):
             if self.is_alive(host_of(entry.url)) and (not outage or entry.missing_since < long_ago):

@@ -37,6 +37,16 @@ def bare(url: str) -> str:
     return url.partition("://")[2].removeprefix("www.")
 
 
+def spellings(url: str) -> list[str]:
+    """The addresses under which a site may come to serve the same page."""
+    stem = re.sub(r"/(index\.\w+)?$", "", bare(url))
+    starts, ends = ("http://", "https://"), ("", "/", "/index.html")
+    return [
+        url,
+        *(f"{start}{www}{stem}{end}" for start in starts for www in ("", "www.") for end in ends),
+    ]
+
+
 def host_of(url: str) -> str:
     return bare(url).partition("/")[0]
 

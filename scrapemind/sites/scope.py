@@ -31,6 +31,7 @@ DELAY = 0.25
 MAX_FILE_BYTES = 1 << 20
 SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(m|min(?:ute)?s?|h|hours?|d|days?|w|weeks?)")
+_READING = ("render", "selector", "ocr", "transcribe")
 _T = TypeVar("_T")
 
 
@@ -134,11 +135,15 @@ class Scope(BaseModel):
     def reading(self, settings: Settings) -> dict[str, Any]:
         """How pages are to be read: as the settings say if they say, or else as this scope does."""
         chosen = {}
-        for key in ("render", "selector", "ocr", "transcribe"):
+        for key in _READING:
             default = Settings.model_fields[key].default
             value = getattr(settings, key)
             chosen[key] = (getattr(self, key) or default) if value == default else value
         return chosen
+
+    def reads_like(self, other: "Scope") -> bool:
+        """Whether the two make the same page of the same bytes."""
+        return all(getattr(self, key) == getattr(other, key) for key in (*_READING, "redact"))
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.model_dump())

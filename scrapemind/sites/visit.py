@@ -47,6 +47,8 @@ class Task:
     known: Validators | None = None
     content_hash: str = ""
     """That of the copy held, if there is one."""
+    roles: str = ""
+    """Of its blocks. What counts as the main content is no part of the hash."""
     words: int = 0
     last_try: bool = False
     """A page that is cut short again is taken as far as it goes."""
@@ -91,7 +93,11 @@ def visit_page(job: Job, task: Task) -> Visit:
         profile = profile_of(page, [without_noise(link, scope.lift)[0] for link in visit.links])
         demoted = demoted_blocks(profile, _hashes(job.boilerplate))
         page, visit.profile = without_boilerplate(page, profile, demoted)
-        if page.url != task.url or page.content_hash != task.content_hash:
+        if (page.url, page.content_hash, profile.roles) != (
+            task.url,
+            task.content_hash,
+            task.roles,
+        ):
             visit.prepared = prepare(page)
     return visit
 
@@ -122,7 +128,7 @@ def _judge(job: Job, task: Task, page: Page, *, failed: bool) -> tuple[Outcome, 
         vetoed = page.problem == "refused" and page.http_status is not None
         if vetoed or not job.rules.judge(page.url).allowed:
             return "redirect", ""
-    if is_gone(page):
+    if is_gone(page) or page.problem == "soft_404":
         return "gone", ""
     if not task.slow and _has_slow_work(page, job.settings):
         return "later", ""

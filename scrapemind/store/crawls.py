@@ -221,9 +221,20 @@ def forget_url(db: sqlite3.Connection, collection_id: int, url: str) -> None:
     db.execute("UPDATE crawl_sites SET settled = 0 WHERE collection_id = ?", (collection_id,))
 
 
+def forgotten_hashes(db: sqlite3.Connection, collection_id: int) -> set[int]:
+    query = "SELECT url_hash FROM forgotten WHERE collection = ?"
+    return {digest for (digest,) in db.execute(query, (collection_id,))}
+
+
 def waiting_urls(db: sqlite3.Connection, collection_id: int) -> int:
-    """How many allowed URLs have yet to be read. While any have, the site is known only in part."""
-    query = "SELECT count(*) FROM crawl_urls WHERE collection_id = ? AND state = 'waiting'"
+    """How many allowed URLs have yet to be read. While any have, the site is known only in part.
+
+    One that failed counts, unless the failure shows that it has nothing to read.
+    """
+    query = """SELECT count(*) FROM crawl_urls WHERE collection_id = ? AND (state = 'waiting'
+               OR state = 'failed' AND NOT held AND CASE problem
+                   WHEN 'http' THEN http_status IN (401, 408, 429) OR http_status >= 500
+                   ELSE problem NOT IN ('empty', 'refused', 'unsupported') END)"""
     return int(db.execute(query, (collection_id,)).fetchone()[0])
 
 
@@ -234,6 +245,12 @@ def next_due(db: sqlite3.Connection, collection_id: int, after: float) -> float:
 
 def used_credentials(db: sqlite3.Connection, collection_id: int) -> bool:
     query = "SELECT 1 FROM crawl_urls WHERE collection_id = ? AND held AND access = 'credentials'"
+    return db.execute(query, (collection_id,)).fetchone() is not None
+
+
+def has_versions(db: sqlite3.Connection, collection_id: int) -> bool:
+    """Whether any page is stored, if only as history."""
+    query = "SELECT 1 FROM pages WHERE collection = ?"
     return db.execute(query, (collection_id,)).fetchone() is not None
 
 

@@ -7,10 +7,10 @@ import pytest
 
 from scrapemind.errors import ScrapeMindError, UsageError
 from scrapemind.sites import crawl, decisions, visit, workers
-from scrapemind.store import Store, forget
+from scrapemind.store import Store, crawls, forget
 from scrapemind.store.crawls import Entry, Run
 from tests.support.server import Reply, Server, article
-from tests.support.site import Site, links, prose
+from tests.support.site import SITE, Site, links, prose
 
 
 def test_a_crawl_stays_under_its_folder_and_records_every_decision(site):
@@ -207,6 +207,18 @@ def test_a_page_that_our_own_code_fails_on_stops_nothing(site, monkeypatch):
     prepare = visit.prepare
     monkeypatch.setattr(visit, "prepare", lambda p: 1 / 0 if "p1" in p.url else prepare(p))
     assert (site.crawl().fetched, set(site.decisions(failed=True))) == (3, {"/p1"})
+
+
+@pytest.mark.parametrize(
+    ("reply", "unread"),
+    [(Reply("", 503), 1), (Reply("", 401), 1), (lambda _: None, 1), (Reply("", 404), 0), ("", 0)],
+)
+def test_a_page_that_could_not_be_read_is_a_gap_and_a_broken_link_is_none(site, reply, unread):
+    site.pages(1)
+    site.server.add("/p0", reply)
+    site.crawl()
+    with Store(site.settings) as store:
+        assert crawls.waiting_urls(store.db.connection, store.find(SITE)) == unread
 
 
 def test_failed_urls_can_be_retried_alone(site):

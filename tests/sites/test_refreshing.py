@@ -11,7 +11,7 @@ from scrapemind.sites.schedule import interval
 from scrapemind.store import Collection, Store, embed, forget, search
 from scrapemind.store.crawls import Entry
 from tests.support.server import Reply, Server, article
-from tests.support.site import SITE, Site, prose
+from tests.support.site import SITE, Site, prose, with_etag
 
 DAY = 86_400
 WALL = article("Just a moment...", "<p>Checking your browser before you go on.</p>")
@@ -48,6 +48,17 @@ def test_a_refresh_reads_pages_as_the_crawl_did(site, settings):
     site.refresh()
     with Store(settings) as store:
         assert store.page(SITE, f"{site.base}/").markdown == "Five percent."
+
+
+def test_a_new_way_of_reading_reaches_pages_that_have_not_changed(site, settings):
+    page = article("Rates", f'{prose(1)}<p id="rate">Ask ann@example.org.</p>')
+    site.server.add("/", with_etag(page))
+    site.crawl(site.scoped(redact=True))
+    for keys, begins in [({}, "# Rates"), ({"selector": "#rate"}, "Ask ann@"), ({}, "# Rates")]:
+        site.crawl(site.scoped(**keys))
+        with Store(settings) as store:
+            markdown = store.page(SITE, f"{site.base}/").markdown
+        assert markdown.startswith(begins) and "ann@" in markdown
 
 
 def test_only_what_is_due_is_fetched(site):
@@ -101,7 +112,7 @@ def test_a_page_newly_linked_from_the_changelog_is_read_at_once(site):
     assert site.asked() == ["/changelog", "/p1"]
 
 
-@pytest.mark.parametrize("how", ["404", "410", "robots", "noindex", "scope", "moved"])
+@pytest.mark.parametrize("how", ["404", "410", "soft", "robots", "noindex", "scope", "moved"])
 def test_a_page_that_is_gone_stops_answering_and_can_come_back(site, how):
     site.pages(2)
     site.crawl()
@@ -109,6 +120,8 @@ def test_a_page_that_is_gone_stops_answering_and_can_come_back(site, how):
         site.text("/robots.txt", "User-agent: *\nDisallow: /p0")
     elif how == "noindex":
         site.page("/p0", "It holds fact0.", head='<meta name="robots" content="noindex">')
+    elif how == "soft":
+        site.server.add("/p0", article("Page not found", "<p>Sorry, there is nothing here.</p>"))
     elif how == "moved":
         site.server.add("/p0", Reply("", 301, {"Location": "/p1"}))
     elif how != "scope":
@@ -157,6 +170,15 @@ def test_a_whole_site_turning_to_404_deletes_nothing(site, count):
         site.age(30)
 
 
+def test_a_small_site_that_redirects_to_one_notice_deletes_nothing(site):
+    site.pages(3)
+    site.crawl()
+    site.server.pages = {"/robots.txt": Reply("", 404), "/notice": article("Wartung", prose(9))}
+    site.server.fallback = Reply("", 302, {"Location": "/notice"})
+    summary = site.refresh()
+    assert (summary.stopped, summary.removed, site.found("fact1")) == ("vanished", 0, {"/p1"})
+
+
 def test_one_host_turning_to_404_deletes_nothing_while_another_answers(site, settings):
     with Server() as second:
         Site(second, settings).pages(1)
@@ -191,7 +213,7 @@ def test_a_forgotten_page_does_not_return(site):
     site.pages(2)
     site.crawl()
     forget(f"{site.base}/p0")
-    site.page("/p1", to=["/p0", "/p0?utm_source=x"])
+    site.page("/p1", to=["/p0", "/p0?utm_source=x", "/p0/", "/p0/index.html"])
     site.asked()
     site.refresh()
     assert site.stored() == set(site.decisions()) == set(site.asked()) == {"/", "/p1"}

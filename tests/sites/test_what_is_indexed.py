@@ -142,6 +142,14 @@ def test_each_page_is_measured(site):
         ("4111 1111 1111 1111 123", "[card removed] 123"),
         ("3782-822463-10005, 5555555555554444", "[card removed], [card removed]"),
         ("BE68 5390 0754 7034 BIC GKCCBEBB", "[account removed] BIC GKCCBEBB"),
+        ("212 555 0147, 0049 30 1234567", "[phone removed], [phone removed]"),
+        (
+            "212\u2011555\u20110147, Fax: 555-0147 / 555-0148",
+            "[phone removed], Fax: [phone removed]",
+        ),
+        ("4111\u20091111\u20091111\u20091111", "[card removed]"),
+        ("ann\uff20example.org, bo (at) example (dot) org", "[email removed], [email removed]"),
+        ("de89-3704-0044-0532-0130-00", "[account removed]"),
         ("Account no. 12345678, sort code 20-00-00", None),
     ],
 )
@@ -156,6 +164,7 @@ def test_personal_data_is_removed(text, clean):
         "On 2026-05-01 it cost 1,200,000.50, or 1 200 000 in 2019-2020.",
         "Version 7.0.20 of lodash@4.17.21 at 192.168.100.200, ISBN 978-0-306-40615-7",
         "Order 4111 1111 1111 1112 grew by +15%, with a call on 2026-05-01.",
+        "The account 2019\u20132020 closed at 9\u00a0pm. Account: 12345.67",
     ],
 )
 def test_other_numbers_stay(text):
@@ -175,8 +184,46 @@ def test_nothing_personal_reaches_the_store(site):
     assert site.found("Ann") == {"/"}
 
 
-def test_redaction_cannot_be_added_to_a_site_that_holds_the_data(site):
+def test_a_number_is_known_by_the_label_over_it(site):
+    rows = ["Name|Office phone|Account no.|Account balance", "Ann|5550147|12345678|1200000"]
+    table = "".join(
+        f"<tr><{c}>{r.replace('|', f'<{c}>')}" for c, r in zip(("th", "td"), rows, strict=True)
+    )
+    terms = "<dl><dt>Telephone:<dd>555 0150<dt>Founded<dd>1999-2001</dl>"
+    site.server.add("/", article("Staff", f"{prose(1)}<table>{table}</table>{terms}"))
+    site.crawl(site.scoped(redact=True))
+    assert not site.found("5550147 12345678 0150")
+    assert site.found("1200000") == site.found("1999") == {"/"}
+
+
+def test_a_personal_url_is_not_recorded_but_an_id_is_no_card(site):
+    site.page(
+        "/",
+        to=["/articles/5555555555554444"],
+        head='<link rel="canonical" href="/?by=bo@example.org">',
+    )
+    site.page("/articles/5555555555554444")
+    site.text("/sitemap.xml", f"{site.base}/team/ann@example.org")
+    site.crawl(site.scoped(redact=True))
+    assert set(site.decisions()) == site.stored() == {"/", "/articles/5555555555554444"}
+    assert "example.org" not in repr(site.records(Profile))
+
+
+def test_crawling_by_another_url_keeps_the_redaction_and_the_denials(site):
+    site.page("/", "Ask bo@example.org.", to=["/docs/"])
+    site.page("/docs/", "Ask ann@example.org.", to=["/docs/old"])
+    site.page("/docs/old")
+    site.crawl(site.scoped(["/docs/"], redact=True, deny=["/docs/old"]))
+    site.crawl("/")
+    assert (site.stored(), site.found("ann bo")) == ({"/", "/docs/"}, set())
+
+
+@pytest.mark.parametrize("only_as_history", [False, True])
+def test_redaction_cannot_be_added_to_a_site_that_holds_the_data(site, only_as_history):
     site.pages(1)
     site.crawl()
+    if only_as_history:
+        site.text("/robots.txt", "User-agent: *\nDisallow: /")
+        assert site.refresh().removed == 2
     with pytest.raises(UsageError, match="Forget the site"):
         site.crawl(site.scoped(redact=["email"]))
