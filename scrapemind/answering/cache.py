@@ -18,7 +18,7 @@ class Slot:
     ) -> None:
         self.store, self.shelf, self.as_of = store, shelf, as_of
         settings = store.settings
-        asked = (list(questions), as_of, shelf.narrow, len(shelf.unreadable))
+        asked = (list(questions), as_of, shelf.narrow, settings.selector, len(shelf.unreadable))
         models = (settings.model, settings.gemini_model, bool(settings.gemini_key))
         content = [(one.key, self._state(one)) for one in shelf.collections]
         self._key = repr(

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
 from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.errors import ModelError
@@ -16,9 +17,11 @@ from scrapemind.settings import Settings
 
 
 def warm_up(settings: Settings | None = None, progress: Progress = silent) -> None:
-    """Download and load the models that a first question will need."""
+    """Download and load the models, and import the libraries, that a first question will need."""
     for load in _loaders(settings or Settings(), progress, reader=True).values():
         load()
+    for module in ("scrapemind.answering.verbs", "scrapemind.reading.loader", "chromadb"):
+        import_module(module)
 
 
 def start(settings: Settings, *, reader: bool) -> None:

@@ -98,11 +98,11 @@ class Responder:
         ]
         related = [] if passed else self._related(model, drafts, read, shown)
         answers = _distinct([draft for draft, _ in passed])
-        status, message = (
-            ("answered", _whence(quotes, shown, self.retrieval.sources, differ=len(answers) > 1))
-            if passed
-            else self._withheld(model, drafts, [checked.fault for _, checked in checks])
-        )
+        status: Status = "answered"
+        if passed:
+            message = _whence(quotes, shown, self.retrieval.sources, differ=len(answers) > 1)
+        else:
+            status, message = self._withheld(model, drafts, [c.fault for _, c in checks])
         return Answer(
             status=status,
             question=self.typed,

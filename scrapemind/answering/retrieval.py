@@ -1,5 +1,6 @@
 """Search a shelf of stored pages for a question, and note how far the result can be trusted."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,6 +9,7 @@ from scrapemind.answering.question import language_of
 from scrapemind.answering.search import CANDIDATES, Found, find
 from scrapemind.answering.target import Shelf, is_barred
 from scrapemind.errors import UsageError
+from scrapemind.models.catalogue import EMBEDDER
 from scrapemind.models.embedder import Embedder
 from scrapemind.models.embedders import embedder_for
 from scrapemind.models.encoders import Reranker
@@ -15,6 +17,7 @@ from scrapemind.progress import Progress, Step
 from scrapemind.results import Source
 from scrapemind.store import Candidates, Collection, Meter, Store, crawls
 from scrapemind.store.terms import keywords
+from scrapemind.words import counted
 
 _SHORTFALLS = {"partial": "was not read in full", "unreadable": "could not be read"}
 
@@ -62,13 +65,16 @@ class Retriever:
             question, searches, reranker if language == "en" else None, language if is_site else ""
         )
         if not found.chunks:
-            raise UsageError("No stored page matches that search. Widen it, or check the filters.")
+            raise UsageError(
+                "No page of the site has that path, type and language. Widen the search; "
+                "`scrapemind report NAME` lists the types and languages."
+            )
         copies = {url: copy for search in searches for url, copy in search.copies.items()}
         urls = dict.fromkeys(chunk.url for chunk in found.chunks) if is_site else copies
         sources = [copies[url].source for url in urls] + shelf.failures
         gaps = [f"{s.url} {_SHORTFALLS[s.status]}. {s.reason}" for s in sources if s.status != "ok"]
         if is_site:
-            gaps += self._site_gaps(shelf.collections[0], searches[0])
+            gaps += self._site_gaps(shelf.collections[0], searches[0], language)
         public = not any(search.private for search in searches)
         return Retrieval(
             found=found,
@@ -105,8 +111,8 @@ class Retriever:
         if not candidates.pages:
             when = f" for {self.as_of}" if self.as_of else ""
             raise UsageError(
-                f"Nothing of {collection.name} is stored{when}. "
-                "`scrapemind list` and `scrapemind history URL` show what is."
+                f"Nothing of {collection.name} is stored{when}. `scrapemind list` and "
+                "`scrapemind history URL` show what is; ask a crawled page with --site and --path."
             )
         if candidates.private and is_barred(self.store.settings):
             raise UsageError(
@@ -114,15 +120,18 @@ class Retriever:
             )
         return candidates
 
-    def _site_gaps(self, site: Collection, search: Candidates) -> list[str]:
-        gaps = []
+    def _site_gaps(self, site: Collection, search: Candidates, language: str) -> Iterator[str]:
+        name = site.name
         if not search.complete:
-            gaps.append(
-                f"Some of {site.name} has no vectors yet, and was searched by keyword alone. "
-                f"`scrapemind refresh {site.name}` makes them."
+            yield (
+                f"Some of {name} has no vectors yet, and was searched by keyword alone. "
+                f"`scrapemind refresh {name}` makes them."
             )
-        if waiting := crawls.waiting_urls(
-            self.store.db.connection, self.store.view(site).collection
-        ):
-            gaps.append(f"{waiting:,} URLs of {site.name} have not been crawled.")
-        return gaps
+        elif language != "en" and self._embed(site).name == EMBEDDER.name:
+            yield f"The vectors of {name} are for English, so ask in English."
+        unread = crawls.waiting_urls(self.store.db.connection, self.store.view(site).collection)
+        if short := unread + search.partial_pages:
+            yield (
+                f"{counted(short, 'page')} of {name} could be read only in part or not at all. "
+                f"`scrapemind decisions {name}` says why."
+            )

@@ -10,7 +10,7 @@ from scrapemind.page import Page
 from scrapemind.progress import Progress
 from scrapemind.results import Source
 from scrapemind.settings import Settings
-from scrapemind.store import Collection, Narrow, Store
+from scrapemind.store import Collection, Narrow, Store, warm_up
 from scrapemind.store.readings import take_reading
 
 MAX_URLS = 50
@@ -117,6 +117,7 @@ def _load(due: list[str], store: Store, progress: Progress) -> list[Page]:
         return []
     from scrapemind.reading.loader import PageLoader
 
+    warm_up()  # Chroma is imported while the network is waited for.
     copies = (_reusable(urls.identity(url), store) for url in due)
     known = {page.url: page for page in copies if page}
     return list(PageLoader(due, store.settings, progress).pages(known))

@@ -52,7 +52,7 @@ class Weights:
 
 def bert(source: Path, target: Path) -> None:
     config, weights = json.loads((source / "config.json").read_bytes()), Weights(source)
-    encoder = specs.TransformerEncoderSpec(
+    encoder: Any = specs.TransformerEncoderSpec(
         config["num_hidden_layers"],
         config["num_attention_heads"],
         pre_norm=False,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ class LocalEmbedder:
 
     def __init__(self, model: LocalModel, settings: Settings, progress: Progress) -> None:
         self.name = model.name
-        self.load = lambda: runtime.load(model, "bert", _Bert, settings, progress)
+        self.load = partial(runtime.load, model, "bert", _Bert, settings, progress)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         means = {

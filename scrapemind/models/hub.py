@@ -104,7 +104,7 @@ def _download(model: LocalModel, folder: Path, progress: Progress) -> Path:
     detail = f"Downloading {model.repo} ({model.download_mb:,} MB, once)"
     total, finished = model.download_mb * 1e6, 0
 
-    class Relay(tqdm):  # type: ignore[type-arg]
+    class Relay(tqdm):
         """Hands the client's byte counts to `progress`, and draws nothing."""
 
         def __init__(self, *_: Any, initial: int = 0, **__: Any) -> None:

@@ -9,7 +9,6 @@ from typing import Any
 import streamlit as st
 
 import scrapemind
-from scrapemind import store
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
 from scrapemind.ui.jobs import Job
@@ -48,9 +47,6 @@ def models() -> Job[None]:
     def load(job: Job[None]) -> None:
         time.sleep(_HEAD_START)
         scrapemind.warm_up(settings(), job.progress)
-        for name in ("ask", "PageLoader"):  # Their imports take longer than most fetches.
-            getattr(scrapemind, name)
-        store.warm_up()
 
     return Job("Loading the models", load)
 

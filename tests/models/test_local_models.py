@@ -115,7 +115,7 @@ def test_an_interrupted_download_gets_one_sentence_and_a_rerun_finishes(server, 
         command = [sys.executable, "-c", OBTAIN]
         return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 
-    server.add(path, [Reply(body, headers=headers)] + [Reply(body, headers=headers, cut_at=0)])
+    server.add(path, Reply(body, headers=headers, cut_at=0))
     broken = obtain()
     assert broken.stderr.startswith("The model acme/tiny could not be downloaded")
     assert broken.stderr.count("\n") == 1

@@ -14,21 +14,25 @@ from scrapemind.store.outline import LABELS
 Signals = dict[str, float]
 
 _NUMBER = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|dozen|half|unlimited)\b"
+_MONEY = r"[$€£¥₹]|\d.{0,12}(?:usd|eur|gbp|dollar|pound|cent|%)|\bfree\b"
 _DATE = (
-    r"\b(?:1[5-9]|20)\d\d\b|\d ?[ap]\.?m\b|\d[:/]\d|century|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-    r"|\b(?:jan|feb|march|apr|may \d|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*ary|il|e|y|ust|[a-z]*ber)?\b"
+    r"\b(?:1[5-9]|20)\d\d\b|\d ?[ap]\.?m\b|\d[:/]\d|century"
+    r"|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|\b(?:jan|feb|march|apr|may \d|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:[a-z]*ary|il|e|y|ust|[a-z]*ber)?\b"
 )
 _WANTS = [
     (re.compile(asked, re.IGNORECASE), re.compile(given, re.IGNORECASE))
     for asked, given in (
-        (r"\b(?:costs?|prices?|fees?|how much (?:is|are|for))\b", r"[$€£¥₹]|\d.{0,12}(?:usd|eur|gbp|dollar|pound|cent|%)|\bfree\b"),
+        (r"\b(?:costs?|prices?|fees?|how much (?:is|are|for))\b", _MONEY),
         (r"\b(?:phone|telephone|fax)\b.*\b(?:number|no)\b", r"(?:\d[ ().-]*){7}"),
         (r"\be-?mail(?: address|\W*$)", r"@"),
         (r"^when\b|\bwh(?:at|ich) (?:year|date|day|time|month)\b|\bdate\b|\bdeadline\b", _DATE),
-        (r"\bhow (?:many|much|long|old|far|big|tall|high|heavy|wide|fast)\b|\bnumber of\b|\bpercent", _NUMBER),
+        (r"\bhow (?:many|much|long|old|far|big|tall|high|heavy|wide|fast)\b", _NUMBER),
         (r"\b(?:max|min|maximum|minimum|limit|size|weight|length|height|rate|version)\b", _NUMBER),
+        (r"\bnumber of\b|\bpercent", _NUMBER),
     )
-]  # fmt: skip
+]
 """What a question asks for, with what an answer to it must look like."""
 _NO_ANSWER = re.compile(
     r"(?:not |no (?:info|ans)|n/?a\b|unanswer|unknown|none$|it (?:is not|does not))", re.I
