@@ -17,6 +17,12 @@ from scrapemind.settings import Settings
 # These say nothing of who is asking, so a page fetched with them is still public.
 _IMPERSONAL = {"accept", "accept-language", "user-agent"}
 _SHORTEST_SECRET = 4
+# A browser ignores these. The jar would drop the cookie, or all of them and print a warning.
+_BAD_ATTRIBUTE = re.compile(
+    r";\s*+(?:max-age(?!\s*=\s*-?\d{1,18}\s*(?:;|$))|(?:domain|path)(?=\s*(?:;|$))|version|port)"
+    r"\s*+(?:=[^;]*+)?(?=;|$)",
+    re.IGNORECASE,
+)
 
 
 class Credentials:
@@ -75,7 +81,10 @@ class Credentials:
         return text
 
     def keep_cookies(self, url: str, reply: HTTPResponse) -> None:
-        if "set-cookie" in reply.headers:
+        if lines := reply.headers.get_all("set-cookie"):
+            del reply.headers["set-cookie"]
+            for line in lines:
+                reply.headers["set-cookie"] = _BAD_ATTRIBUTE.sub("", line)
             self._jar.extract_cookies(reply, Request(url))
 
     def cookies_of(self, url: str) -> list[Cookie]:

@@ -44,7 +44,10 @@ def read_media(
         try:
             response = fetch(media.url)
             page.access = strictest(page.access, response.access)
-            page.blocks += _section(page, media, _words(media, response, settings, progress))
+            words = _words(media, response, settings, progress)
+            page.blocks += _section(page, media, words)
+            if words and media.kind != "captions":
+                outcome.mark_recognised(page)
         except ReadError as error:
             log.info("%s was not read: %s", media.url, error)
             if error.problem not in ("limit", "unsupported"):  # Those stay as metadata.

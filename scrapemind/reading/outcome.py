@@ -10,6 +10,10 @@ from scrapemind.reading.response import ReadError, Response
 
 _SIGN_IN = "If you have access, pass your session with --cookies or --header"
 _SAVE = "save the page from your browser and give the file's path"
+_RECOGNISED = (
+    "Text was recognised in pictures or speech, and may hold mistakes: "
+    "check a figure against the original."
+)
 ADVICE: dict[Problem | None, str] = {
     "wall": f"{_SIGN_IN}, or {_SAVE}.",
     "soft_404": "Check the URL.",
@@ -56,9 +60,15 @@ def fill(page: Page, document: Document) -> None:
 def mark_partial(page: Page, problem: Problem | None, reason: str) -> None:
     """Record that some of the page is missing. Earlier reasons stand."""
     if page.status == "ok":
-        page.status, page.problem, page.reason = "partial", problem, reason
-    elif page.status == "partial":
-        page.reason = f"{page.reason} {reason}"
+        page.status, page.problem = "partial", problem
+    if page.status == "partial":
+        page.reason = f"{page.reason} {reason}" if page.reason else reason
+
+
+def mark_recognised(page: Page) -> None:
+    """A quote is checked against our reading, so one that a model made must say so."""
+    if _RECOGNISED not in (page.reason or ""):
+        page.reason = f"{page.reason} {_RECOGNISED}" if page.reason else _RECOGNISED
 
 
 def mark_unreadable(page: Page, problem: Problem | None, reason: str) -> None:

@@ -118,3 +118,8 @@ def test_sections_of_prose_are_not_cards():
 )
 def test_a_label_stays_with_its_value(html, expected):
     assert texts(html) == expected
+
+
+def test_wrapped_items_are_numbered_and_unmarked_ones_are_not():
+    assert texts("<ol><div><li>One</li></div><div><li>Two</li></div></ol>") == ["1. One", "2. Two"]
+    assert texts("<ol style='list-style:none'><li>4.2 Fees</ol>") == ["- 4.2 Fees"]

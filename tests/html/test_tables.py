@@ -55,3 +55,30 @@ def test_a_layout_table_is_prose_and_the_table_inside_it_is_kept():
     kinds = [block.kind for block in blocks(html)]
     assert kinds == ["paragraph", "paragraph", "heading", "paragraph", "table"]
     assert texts(html)[-1].endswith("| 1 | 2 |")
+
+
+def test_an_invisible_cell_keeps_its_column():
+    html = "<table><tr><th>A<th>B<th>C<tr><td>1<td style='visibility:hidden'>2<td>3</table>"
+    assert texts(html)[0].endswith("| 1 |  | 3 |")
+
+
+def test_an_amount_in_accounts_is_one_cell():
+    html = (
+        "<table><tr><td>Sales<td>$<td>1,200<td><td>$<td>(900<td>)"
+        "<tr><td>Costs<td colspan=2>300<td><td colspan=2>20<td></table>"
+    )
+    assert texts(html) == ["| Sales | $1,200 | $(900) |\n| Costs | 300 | 20 |"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "word"),
+    [
+        ("<input type=checkbox disabled checked>", "Yes"),
+        ("<input type=checkbox disabled>", "No"),
+        ("<i class='bi bi-check2'></i>", "Yes"),
+        ("<span class=icon-cross-red></span>", "No"),
+    ],
+)
+def test_a_ticked_box_or_a_coloured_icon_answers(cell, word):
+    html = f"<table><tr><th>Plan<th>SSO<tr><td>Pro<td>{cell}</table>"
+    assert texts(html)[0].endswith(f"| Pro | {word} |")

@@ -82,3 +82,59 @@ def test_a_cross_before_an_item_is_kept():
 
 def test_code_spans_that_touch_or_break_are_valid_markdown():
     assert markdown("<code>a</code><code>b</code> <code>c<br>d</code>") == "`ab` `c`  \n`d`"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<div><span>2023</span><span>450</span></div>", "2023 450"),
+        (
+            "<div><span class=m>Mar 9, 2026</span><span class=m>40 mins</span></div>",
+            "Mar 9, 2026 40 mins",
+        ),
+        ("<p><span class=k>ISBN-10</span><span class=v><!---->0544</span>", "ISBN-10 0544"),
+        ("<p>Item 1<span class=d-block>200 g</span>", "Item 1 200 g"),
+        ("<p>1<span class=frac>1/2</span> cups", "1 1/2 cups"),
+        ("<p>$1<small>99</small> or $19<span class=decimal>99</span>", "$1.99 or $19.99"),
+        ("<p><span class=c1>20</span><span class=c2>24</span>", "2024"),
+        ("<p><span class=c1>Ref</span><span class=c2>unds</span>", "Refunds"),
+        ("<p><span class=c1>$10</span><span class=c2>00</span>", "$1000"),
+        ("<p><span style='color:red'>1</span><span class=SpellE>5</span> days", "15 days"),
+        ("<div><span class=digit>4</span><span class=digit>2</span></div>", "42"),
+        ("<div>The fee is <div style='display:inline'>12</div> euros</div>", "The fee is 12 euros"),
+    ],
+)
+def test_texts_that_touch_are_joined_only_if_they_are_one(html, text):
+    assert texts(html) == [text]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("10<span style='vertical-align:super'>6</span>", "10^6"),
+        ("10<span class=superscript>6</span>", "10^6"),
+        ("10<span class=exp><sup>6</sup></span>", "10^6"),
+        ("<style>.c5{vertical-align:super}</style>10<span class=c5>6</span>", "10^6"),
+        ("<style>p .was{text-decoration:line-through}</style><u class=was>£9</u> £7", "~~£9~~ £7"),
+        ("1024<sup>3</sup> bytes", "1024^3 bytes"),
+        ("5 miles<sup>2</sup>, 2 t year<sup>-1</sup>", "5 miles^2, 2 t year^-1"),
+        ("2<sup>10<sup>2</sup></sup>", "2^(10^2)"),
+        ("19€<sup>99</sup>", "19€99"),
+        ("14<a href='#fn2'>2</a> and 15<a href='#n'><sup>3</sup></a>", "14[2] and 15[3]"),
+        ("<math><msqrt><mn>2</mn></msqrt><mn>3</mn></math>", "√2 3"),
+        ("So <script type='math/tex'>E=mc^2</script>", "So E=mc^2"),
+        ("<span style='font-size:0'>9</span>12", "12"),
+        ("<span class=counter data-count=1500>0</span>+ clients", "1500+ clients"),
+        ("<span class=count data-count=7>12</span> left", "12 left"),
+        ("Limit <input readonly value=250> kg <input value=Search>", "Limit 250 kg"),
+        ("<svg><title>Chart</title><text>2023</text><text>41%</text></svg>", "2023 · 41%"),
+        ("Rated <span class=stars aria-label='4.5 out of 5'></span>", "Rated 4.5 out of 5"),
+    ],
+)
+def test_values_set_by_styles_scripts_and_fields_survive(html, text):
+    assert texts(f"<p>{html}</p>") == [text]
+
+
+def test_code_keeps_its_exponents_and_not_its_hidden_text():
+    html = "<pre>10<sup>6</sup><span style='display:none'>; rm x</span></pre>"
+    assert texts(html) == ["```\n10^6\n```"]

@@ -105,3 +105,9 @@ def test_an_article_only_in_json_ld_is_the_main_content():
     html = f"<script type=application/ld+json>{data}</script><main><h1>Bridge</h1></main>"
     expected = "# Bridge\n\nThe bridge cost 412,000 pounds.\n\nIt opens in May."
     assert read(html).document.markdown == expected
+
+
+def test_a_short_last_paragraph_in_main_is_kept():
+    long = "".join(PROSE.replace("ten", str(days)) for days in range(30))
+    page = read(f"<main><h1>Office</h1>{long}<p>No refunds</p></main><footer>Acme Ltd</footer>")
+    assert page.document.markdown.endswith("No refunds")

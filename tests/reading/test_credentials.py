@@ -109,3 +109,14 @@ def test_no_secret_shows_in_a_page_or_the_log(server, at, cookies, caplog, statu
 
     assert server.requests
     assert "secret" not in repr(page) + caplog.text
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("attribute", ["Max-Age", "Max-Age=soon", "Domain", "Path", "Version=x"])
+def test_a_malformed_attribute_costs_no_cookie(server, attribute):
+    headers = {"Location": "/fees", "Set-Cookie": f"seen=1; {attribute}; HttpOnly"}
+    server.add("/fees", PAGE)
+
+    read(server.add("/", Reply(status=302, headers=headers)))
+
+    assert server.requests[-1].headers["cookie"] == "seen=1"

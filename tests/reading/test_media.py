@@ -60,6 +60,7 @@ def test_reads_a_scanned_pdf(served):
     page = served(picture("The fee is 135 pounds.", "PDF"), "application/pdf", ocr=True)
 
     assert (page.status, page.markdown) == ("ok", "The fee is 135 pounds.")
+    assert "may hold mistakes" in page.reason
     assert page.blocks[0].anchor == "page=1"
 
 

@@ -42,6 +42,16 @@ def test_waits_for_timers_and_data_and_loads_no_pictures(server, reader):
     assert (server.hits("/"), server.hits("/a.png")) == (1, 0)
 
 
+def test_a_linked_style_sheet_can_raise_a_digit_or_part_two_numbers(server, reader):
+    css = ".e {vertical-align: super} .row {display: flex}"
+    server.add("/app.css", Reply(css, headers={"Content-Type": "text/css"}))
+    script = "show('<p>10<span class=e>6</span> of it are used.<p class=row><span>20</span><span>45</span>')"
+
+    page = reader.read(server.add("/", shell(script, "<link rel=stylesheet href=/app.css>")))
+
+    assert page.markdown == "10^6 of it are used.\n\n20 45"
+
+
 def test_reads_what_is_drawn(server, reader):
     css = ".a p {display: none} b {text-decoration: line-through} p.hidden {display: block}"
     server.add("/app.css", Reply(css, headers={"Content-Type": "text/css"}))

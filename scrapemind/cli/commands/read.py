@@ -48,4 +48,6 @@ def _print(session: Session, page: "Page", named: bool) -> int:
     if page.status != "ok":
         outcome = "Could not read" if page.status == "unreadable" else "Read only part of"
         session.note(f"{outcome} {one_line(page.url)}\n{page.reason}")
+    elif page.reason:
+        session.note(page.reason)
     return _EXIT_CODES[page.status]

@@ -39,7 +39,10 @@ def refresh_view(sheet: Sheet, summary: "CrawlSummary") -> None:
 def _outcome(sheet: Sheet, summary: "CrawlSummary") -> None:
     mark = (f"✓ {summary.site}", "bold green") if summary.ok else (f"! {summary.site}", "bold red")
     run = dotted(summary.resumed and "resumed", summary.stopped and "stopped early")
-    sheet.add(mark, f"  {counted(summary.pages, 'page')} to answer from", (f"  {run}", "dim"))
+    pages = f"{counted(summary.pages, 'page')} to answer from"
+    if summary.duplicates:  # They are stored too, so `list` counts them.
+        pages += f", of {summary.pages + summary.duplicates:,} stored"
+    sheet.add(mark, f"  {pages}", (f"  {run}", "dim"))
     counts = {
         "fetched": summary.fetched,
         "unchanged": summary.unchanged,

@@ -1,5 +1,5 @@
 // The document as HTML, the way it is drawn: open shadow roots in place, slots filled, and what
-// the style sheets hide or strike out written into each element. `frames` pairs each frame's
+// the style sheets hide, raise or strike out written into each element. `frames` pairs each frame's
 // element with its own snapshot. Gives null past `limit` characters.
 ({ frames, inFrame, limit }) => {
   const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
@@ -15,14 +15,20 @@
     const style = getComputedStyle(element);
     if (style.display === "none") return "display:none";
     if (style.visibility !== "visible") return "visibility:hidden";
-    return style.textDecorationLine.includes("line-through") ? "text-decoration:line-through" : "";
+    if (style.textDecorationLine.includes("line-through")) return "text-decoration:line-through";
+    if (/^su[pb]/.test(style.verticalAlign)) return `vertical-align:${style.verticalAlign}`;
+    if (style.fontSize === "0px") return "font-size:0";
+    const isBoxed = element.localName === "span" && style.display !== "inline";
+    return isBoxed || (element.localName === "div" && style.display === "inline")
+      ? `display:${style.display}`
+      : "";
   };
 
   const attributes = (element) => {
     const values = new Map([...element.attributes].map(({ name, value }) => [name, value]));
     const style = drawnStyle(element);
     if (style) values.set("style", `${values.get("style") ?? ""};${style}`);
-    if (!style) {
+    if (!/none|hidden/.test(style)) {
       values.delete("hidden");
       if (values.has("class")) values.set("class", values.get("class").replace(HIDING_CLASS, ""));
     }

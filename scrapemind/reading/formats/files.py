@@ -36,6 +36,8 @@ def read_file(
         outcome.fill(page, _read_written(response, kind))
     if not page.blocks:
         raise ReadError("empty", outcome.arrived(page, "a file with no text", "Check the URL."))
+    if kind in ("image", "recording"):
+        outcome.mark_recognised(page)
 
 
 def _read_written(response: Response, kind: Format) -> Document:

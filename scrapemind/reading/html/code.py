@@ -9,10 +9,10 @@ from scrapemind.reading.html.layout import Line
 
 _GUTTER = """.lineno, .linenos, .line-number, .linenumber, .line-numbers-rows, .ln, .lnt, .gutter,
     .hljs-ln-numbers, [class*=LineNumber], [class*=lineNumber], span[class*=line-num]:not(:has(*)),
-    button, script, style, [hidden]"""
+    button, script, style, [hidden], [style*='display:none'], [style*='display: none']"""
 _ROWS = "div, p, li, tr, .line, .code-line, .token-line, [data-line]"
 _MORE_THAN_TEXT = """br, div, p, li, tr, button, script, style, [class*=ln], [class*=line i],
-    .gutter, [hidden], [data-line]"""
+    .gutter, [hidden], [data-line], [style*=none], sup"""
 _LANGUAGE = re.compile(
     r"(?:\b(?:language|lang|highlight(?:-source)?)-|brush: ?|sourceCode )([\w+#]+)", re.ASCII
 )
@@ -48,6 +48,8 @@ def _text(pre: LexborNode) -> str:
             pieces.append(text)
             row_ended = False
         elif node.mem_id not in gutter:
+            if node.tag == "sup" and pieces and pieces[-1][-1].isdigit():
+                pieces.append("^")
             if node.mem_id in rows:
                 stack.append(None)
             stack += reversed(list(node.iter(include_text=True)))

@@ -5,6 +5,7 @@ import re
 from scrapemind.reading.html.layout import Box, Layout, Line, merge
 
 _ITEM_CHARS = 600
+_UNMARKED = re.compile(r"list-style(?:-type)?\s*:\s*none")
 _NUMERALS = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"} | {
     10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"
 }  # fmt: skip
@@ -15,10 +16,12 @@ _STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-la
 
 
 def read_list(layout: Layout, box: Box) -> None:
-    items = [child for child in box.children if child.tag == "li"]
+    wrapped = (child.children if child.tag == "div" else [child] for child in box.children)
+    items = [child for children in wrapped for child in children if child.tag == "li"]
     step = -1 if "reversed" in box.attributes else 1
     number = _integer(box.attributes.get("start"), len(items) if step < 0 else 1)
-    style = _style(box) if box.tag == "ol" else None
+    is_numbered = box.tag == "ol" and not _UNMARKED.search(box.attributes.get("style") or "")
+    style = _style(box) if is_numbered else None
     for item in items:
         if style is None:
             _read_item(layout, item, "-")

@@ -45,6 +45,7 @@ def mark_main(layout: Layout, title: str) -> None:
         for line in declared:
             line.main = True
     _set_frame_apart(layout, lines, has_main=bool(declared))
+    _keep_last_words(declared)
     _fill_gaps(lines)
     _keep_titles(lines)
 
@@ -86,6 +87,13 @@ def _set_frame_apart(layout: Layout, lines: list[Line], *, has_main: bool) -> No
             if not has_title and sum(len(line.text) for line in kept) < total / 2:
                 for line in kept:
                     line.main = False
+
+
+def _keep_last_words(declared: list[Line]) -> None:
+    """Inside `main`, a paragraph right after main content goes on with it, however short."""
+    for before, line in pairwise(declared):
+        if before.main and line.tag == "p" and line.kind == "paragraph" and not line.link_chars:
+            line.main = True
 
 
 def _fill_gaps(lines: list[Line]) -> None:

@@ -1,9 +1,10 @@
 """What an element's classes and styles do to its text: hide it, strike it out, or the like."""
 
 import re
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborNode, SelectolaxError
 
 from scrapemind.reading.html.layout import Attributes
 from scrapemind.reading.html.parsing import Tree
@@ -25,10 +26,14 @@ _LOOKS = {
     "struck": (
         "line-through strike",
         "-line-through text-strike strikethrough strike-through old-price oldprice price-old "
-        "was-price price-was compare-price compare-at-price price-compare price-compare-at",
+        "was-price price-was compare-price compare-at-price price-compare price-compare-at "
+        "strike-price price-strike",
     ),
     "ligature": ("material-icons", "icons-outlined symbols-outlined symbols-rounded"),
     "cents": ("cents", "-cents price-fraction price-decimals"),
+    "sup": ("sup super superscript", ""),
+    "sub": ("subscript", ""),
+    "counter": ("counter count countup count-up odometer purecounter", "counter-number"),
     "toggle": (
         "",
         "accordion-title accordion-header accordion-heading accordion-button accordion-trigger "
@@ -44,7 +49,18 @@ _SHOWN_AT_SOME_SIZE = re.compile(
 )
 _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _SHOWING = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible")
-_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
+_BY_STYLE = {
+    "hidden": _HIDING,
+    "struck": re.compile("line-through"),
+    "sup": re.compile(r"vertical-align\s*:\s*super"),
+    "sub": re.compile(r"vertical-align\s*:\s*sub"),
+    "sizeless": re.compile(r"font-size\s*:\s*0(?:px|pt|r?em)?\s*(?:[;!]|$)"),
+    "bold": re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)"),
+    "inline": re.compile(r"display\s*:\s*inline(?!-)"),
+}
+_CHANGE_A_VALUE = ("struck", "sup", "sub")
+_YIELD_TO_RULES = ("", "bold", "sup", "sub", "counter")
+_MATTERS = re.compile(r"display|visibility|line-through|: ?su[pb]")
 _NAME = re.compile(r"[.#][\w-]+")
 _LOOKED_UP = re.compile(r"""\(["']((?:[#.]|(?<=ById..))[\w:-]+)""")
 _FOLDED = re.compile(
@@ -56,6 +72,7 @@ _POINTERS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "for"
 _CONTROL = "button, [aria-expanded], [onclick], [role=button], a[href='#'], a[href^=javascript]"
 _TABS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [data-toggle=pill]"
 _PAGE_SIZED_CHARS = 2000
+_MAX_CHANGES = 50
 _MAX_RULES_CHARS = 50_000
 """Larger style sheets belong to frameworks, whose classes are known by name."""
 
@@ -78,32 +95,29 @@ def _look_by_names(classes: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _look_by_style(style: str) -> str:
-    if _HIDING.search(style):
-        return "hidden"
-    return "struck" if "line-through" in style else "bold" if _BOLD.search(style) else ""
+    return next((look for look, pattern in _BY_STYLE.items() if pattern.search(style)), "")
 
 
 class _LooksByClass(dict[str | None, str]):
     """Works out each class attribute's look when it is first asked for."""
 
-    def __init__(self, rules: dict[str, str], shown: set[str]) -> None:
+    def __init__(self, hidden: set[str], shown: set[str]) -> None:
         super().__init__({None: ""})
-        self._rules = {name[1:]: look for name, look in rules.items() if name[0] == "."}
+        self._hidden = {name[1:] for name in hidden if name[0] == "."}
         self._shown = {name[1:] for name in shown}
 
     def __missing__(self, classes: str) -> str:
         look = _look_by_names(classes)
-        if self._rules and look in ("", "bold"):
-            look = self._by_rules(classes) or look
+        if self._hidden and look in _YIELD_TO_RULES and self._is_hidden(classes):
+            look = "hidden"
         self[classes] = look
         return look
 
-    def _by_rules(self, classes: str) -> str:
+    def _is_hidden(self, classes: str) -> bool:
         names = classes.split()
-        if self._rules.keys().isdisjoint(names) or not self._shown.isdisjoint(names):
-            return ""
-        look = next(self._rules[name] for name in names if name in self._rules)
-        return "" if look == "hidden" and _SHOWN_AT_SOME_SIZE.search(classes) else look
+        if self._hidden.isdisjoint(names) or not self._shown.isdisjoint(names):
+            return False
+        return not _SHOWN_AT_SOME_SIZE.search(classes)
 
 
 class Styles:
@@ -111,21 +125,24 @@ class Styles:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._rules, shown = _simple_rules(tree)
-        self.by_class = _LooksByClass(self._rules, shown)
+        self._hidden, shown, changes = _rules(tree)
+        self.by_class = _LooksByClass(self._hidden, shown)
+        for selectors, style in changes:
+            _write_into_elements(tree, selectors, style)
 
     def look(self, attributes: Attributes) -> str:
-        """A key of `_LOOKS`, or nothing."""
+        """A key of `_LOOKS` or `_BY_STYLE`, or nothing."""
         if attributes.get("role") == "tabpanel":
             return "panel"
         if "hidden" in attributes:
             return "hidden"
         style = attributes.get("style")
-        if style and (look := _look_by_style(style)):
-            return look
-        if self._rules and (name := f"#{attributes.get('id')}") in self._rules:
-            return self._rules[name]
-        return self.by_class[attributes.get("class")]
+        by_style = _look_by_style(style) if style else ""
+        if by_style in ("hidden", "struck", "bold"):
+            return by_style
+        if self._hidden and f"#{attributes.get('id')}" in self._hidden:
+            return "hidden"
+        return self.by_class[attributes.get("class")] or by_style
 
     def can_be_revealed(self, node: LexborNode, attributes: Attributes) -> bool:
         """Whether a reader could get to see this hidden element."""
@@ -194,6 +211,10 @@ def _is_folded(classes: str | None, name: str | None) -> bool:
     return _FOLDED.search(f"{classes} {name}".lower()) is not None
 
 
+def keeps_its_place(hidden: Attributes) -> bool:
+    return "visibility" in (hidden.get("style") or "") or "invisible" in (hidden.get("class") or "")
+
+
 def is_for_no_scripts(node: LexborNode) -> bool:
     return node.parent is not None and node.parent.tag == "noscript"
 
@@ -205,26 +226,34 @@ def _neighbour(node: LexborNode, side: str) -> LexborNode | None:
     return other
 
 
-def _simple_rules(tree: Tree) -> tuple[dict[str, str], set[str]]:
-    """The looks that hold unconditionally for a `.class` or `#id`, and names that a rule shows."""
+def _rules(tree: Tree) -> tuple[set[str], set[str], list[tuple[str, str]]]:
+    """Each `.class` or `#id` that is always hidden; any that is shown; rules that change values."""
     css = "".join(
         node.text()
         for node in tree.tags("style")
         if node.attributes.get("media") in (None, "all", "screen") and not is_for_no_scripts(node)
     )
-    rules: dict[str, str] = {}
-    shown: set[str] = set()
+    hidden, shown, changes = set[str](), set[str](), list[tuple[str, str]]()
     if len(css) > _MAX_RULES_CHARS:
-        return rules, shown
+        return hidden, shown, changes
     depth = 0
     for piece in re.sub(r"(?s)/\*(?:.*?\*/|.*)", "", css).split("}"):
         *openings, body = piece.split("{")
-        matters = "display" in body or "visibility" in body or "line-through" in body
+        matters = _MATTERS.search(body)
         if matters and openings and _SHOWING.search(body):
             shown.update(_NAME.findall(openings[-1]))
-        elif matters and len(openings) == 1 and depth == 0:
-            look = "hidden" if _HIDING.search(body) else "struck" if "line-through" in body else ""
-            names = map(str.strip, openings[0].split(",")) if look else ()
-            rules.update((name, look) for name in names if _NAME.fullmatch(name))
+        if matters and len(openings) == 1 and depth == 0:
+            look = _look_by_style(body)
+            if look in _CHANGE_A_VALUE:
+                changes.append((openings[0], body))
+            elif look == "hidden":
+                names = map(str.strip, openings[0].split(","))
+                hidden.update(filter(_NAME.fullmatch, names))
         depth = max(depth + len(openings) - 1, 0)
-    return {name: look for name, look in rules.items() if name not in shown}, shown
+    return hidden - shown, shown, changes[:_MAX_CHANGES]
+
+
+def _write_into_elements(tree: Tree, selectors: str, style: str) -> None:
+    with suppress(SelectolaxError):  # A selector that only browsers know.
+        for node in tree.css(selectors):
+            node.attrs["style"] = f"{node.attrs.sget('style')};{style}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scrapemind.reading.html.inline import escape, plain
 from scrapemind.reading.html.layout import Box, Layout, merge
 from scrapemind.reading.html.parsing import LimitError
-from scrapemind.reading.html.values import CROSS, TICK
+from scrapemind.reading.html.values import CROSS, CURRENCIES, TICK
 
 MAX_SPREAD_CHARS = 5_000_000
 """How much text the spreading of merged cells may add to one page."""
@@ -15,6 +15,8 @@ _MAX_COLSPAN = 1000
 _CELL_LINES = 100
 _PROSE_CELL_CHARS = 600
 _ICON_WORDS = {TICK: "Yes", CROSS: "No"}
+_SIGNS = frozenset(CURRENCIES)
+_AMOUNT = re.compile(r"[-−(]?[\d,.]+\)?|[-–—]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -24,6 +26,9 @@ class _Cell:
     linked: str = ""
     is_header: bool = False
     is_bold: bool = False
+    across: int = 1
+    down: int = 1
+    """0 stands for all the rows below."""
 
 
 _EMPTY = _Cell()
@@ -78,14 +83,14 @@ class Tables:
         """Copy each merged cell into every place that it covers."""
         places: list[dict[int, _Cell]] = [{} for _ in rows]
         starts = set()
+        is_ledger = not any(box.tag == "th" for row in rows for box in row)
         for n, row in enumerate(rows):
             column = 0
-            for box in row:
+            cells = [self._cell(box) for box in row]
+            for cell in _whole_amounts(cells) if is_ledger else cells:
                 while column in places[n]:
                     column += 1
-                cell = self._cell(box)
-                across = min(_span(box, "colspan") or 1, _MAX_COLSPAN)
-                covered = places[n : n + (_span(box, "rowspan") or len(rows))]
+                across, covered = cell.across, places[n : n + (cell.down or len(rows))]
                 self._spend(3 * (across * len(covered) - 1))
                 for place in covered:
                     place.update(dict.fromkeys(range(column, column + across), cell))
@@ -119,7 +124,8 @@ class Tables:
         )
         if text in _ICON_WORDS:
             text = linked = _ICON_WORDS[text]
-        return _Cell(text, linked, box.tag == "th", bold)
+        across = min(_span(box, "colspan") or 1, _MAX_COLSPAN)
+        return _Cell(text, linked, box.tag == "th", bold, across, _span(box, "rowspan"))
 
     def _caption(self, table: Box, grid: _Grid) -> str:
         """Also a first row of one cell across all columns, which is taken out of the grid."""
@@ -128,6 +134,21 @@ class Tables:
         if len(grid) > 2 and len(set(grid[0])) == 1:
             titles.append(grid.pop(0)[0].text)
         return plain(" ".join(titles) or table.attributes.get("aria-label") or "")
+
+
+def _whole_amounts(cells: list[_Cell]) -> list[_Cell]:
+    """Accounts align their figures by giving `$` and the `)` of a loss cells of their own."""
+    joined = cells[:1]
+    for cell in cells[1:]:
+        left = joined[-1]
+        is_signed = left.text in _SIGNS and _AMOUNT.fullmatch(cell.text)
+        is_closed = cell.text in (")", ")%", "%)") and "(" in left.text
+        if (is_signed or is_closed) and left.down == cell.down:
+            left.text, left.linked = left.text + cell.text, left.linked + cell.linked
+            left.across += cell.across
+        else:
+            joined.append(cell)
+    return joined
 
 
 def _rows(table: Box) -> tuple[list[list[Box]], int]:

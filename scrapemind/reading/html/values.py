@@ -1,6 +1,7 @@
 """Write down what position or a picture says, so that no value turns into another."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -15,19 +16,30 @@ _WHOLE_PRICE = re.compile(rf"[{CURRENCIES}]\s*\d[\d,]*\s*$")
 _NOT_A_BASE = re.compile(
     rf"(?:[^\W\d_]{{4}}|[.,;:!?%\"”]|[{CURRENCIES}][\d,.]+|\d{{4}}|,\d{{3}})\s*$"
 )
+_SQUARED = re.compile(
+    r"(?:\b1,?0(?:00|24)|\b(?:mile|inch|yard|foot|feet)e?s?|met(?:er|re)s?|(?:/|per )second)$"
+)
+"""Bases that look like a word or a year with a note's mark."""
+_COUNTS_TO = (
+    "data-to-value", "data-to", "data-count", "data-target", "data-end", "data-number",
+    "data-value", "data-purecounter-end",
+)  # fmt: skip
 _AS_WRITTEN = re.compile(r"st|nd|rd|th|er?|re|ème|[oaº]|TM|SM|MD|[.,]\d\d|\[.*\]|\W+|US\$|USD")
 _NOTE = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z]")
 _SIMPLE = re.compile(r"[-−+]?(?:\d+(?:\.\d+)?|[^\W\d]+)")
 _ICONS = re.compile(
-    r"(?<![a-z])(?:(?P<tick>check(?:mark)?|tick|yes|done)|times|xmark|cross|close|no|x|clear|cancel)"
-    r"(?:[-_](?:circle|square|lg|alt|icon|mark|fill|solid|outline))*(?!\S)"
+    r"(?<![a-z])(?:(?P<tick>check(?:mark|2)?|tick|yes|done)|times|xmark|cross|close|no|x|clear|"
+    r"cancel)(?:[-_](?:circle|square|lg|sm|small|alt|icon|mark|fill(?:ed)?|solid|outline|bold|o|"
+    r"green|red|blue|gr[ae]y|black|white))*(?!\S)"
 )
+_OPEN_ENDED = ("msup", "msub", "msqrt")
+"""On one line, what follows these would be taken for more of their power, index or root."""
 _MAX_MATH_DEPTH = 40
 
 
 def superscript(node: LexborNode, before: str) -> str:
     """An exponent as `^6`, a note's mark as `[1]`, and cents as `.99`."""
-    text = plain(node.text())
+    text = plain(_stacked(node))
     following = (node.next.text_content or "") if node.next else ""
     if not text or _AS_WRITTEN.fullmatch(text):
         return text
@@ -36,15 +48,28 @@ def superscript(node: LexborNode, before: str) -> str:
     if node.css_matches("a[href], [class*=note], [class*=ref]") or _is_in_link(node):
         return f"[{text}]"
     if len(text) == 2 and text.isdigit():
-        if _WHOLE_PRICE.search(before) or (before[-1:].isdigit() and "€" in following[:2]):
+        if are_cents(before, text) or (before[-1:].isdigit() and "€" in following[:2]):
             return f".{text}"
-        if re.search(rf"[{CURRENCIES}]\s*[\d,]+\.$", before):
+        if re.search(rf"[{CURRENCIES}]\s*[\d,]+\.$|\d ?€$", before):
             return text
     if not before.strip():
         return f"[{text}] " if _NOTE.fullmatch(text) else f"{text} "
-    if _NOT_A_BASE.search(before):
+    is_power = text[0] in "-−–" or (text in ("2", "3", "4") and _SQUARED.search(before))
+    if not is_power and _NOT_A_BASE.search(before):
         return f"[{text}]" if _NOTE.fullmatch(text) else f" {text}"
     return f"^{_grouped(text)}"
+
+
+def _stacked(node: LexborNode) -> str:
+    """A raised text, with what is raised again inside it."""
+    if node.first_child == node.last_child:
+        return node.text()
+    parts = node.iter(include_text=True)
+    return "".join(f"^{_grouped(p.text())}" if p.tag == "sup" else p.text() for p in parts)
+
+
+def are_cents(before: str, text: str) -> bool:
+    return bool(re.fullmatch(r"\d\d\s*", text) and _WHOLE_PRICE.search(before))
 
 
 def _is_in_link(node: LexborNode) -> bool:
@@ -55,7 +80,7 @@ def _is_in_link(node: LexborNode) -> bool:
 def subscript(node: LexborNode, before: str) -> str:
     """`H2O` as people type it, but `x_i` and `101_2`."""
     text = plain(node.text())
-    if len(text) == 2 and text.isdigit() and _WHOLE_PRICE.search(before):
+    if are_cents(before, text):
         return f".{text}"
     if not text[:1].isalnum() or not before[-1:].isalnum():
         return text
@@ -93,6 +118,9 @@ def formula(node: LexborNode, depth: int = 0) -> str:
             return f"({', '.join(parts)})"
         case "mtr" | "mtable", _:
             return (", " if tag == "mtr" else "; ").join(parts)
+    for at in range(1, len(parts)):
+        if children[at - 1].tag in _OPEN_ENDED and parts[at][:1].isalnum():
+            parts[at - 1] += " "
     return "".join(parts)
 
 
@@ -116,36 +144,24 @@ def tick_or_cross(node: LexborNode, attributes: Attributes) -> str:
     return "" if match is None else TICK if match["tick"] else CROSS
 
 
-def gap(before: str, after: str, *, alike: bool) -> str:
-    """What goes between two elements that touch, which a style sheet most likely sets apart.
-
-    Elements that are `alike` may be the pieces of one word or number.
-    """
-    left, right = before[-1:], after[:1]
-    if not right or not (right.isalnum() or right in CURRENCIES):
-        return ""
-    if left == ":":
-        return "" if before[-2:-1].isdigit() or before.endswith("::") else " "
-    if not (left.isalnum() or left in "%~"):
-        return ""
-    if right in CURRENCIES:
-        return " " if after[1:2].isdigit() or left.islower() else ""
-    if left.isdigit() and right.isdigit():
-        is_cents = not alike and re.fullmatch(r"\d\d\s*", after) and _WHOLE_PRICE.search(before)
-        return "." if is_cents else "" if alike else " "
-    if not left.isascii() and not left.islower():
-        return ""  # A script that has no spaces.
-    starts_anew = left.islower() and not right.islower()
-    return " " if starts_anew or (not alike and len(after) > 1 and before[-2:-1].isalnum()) else ""
-
-
 def decimal_point(before: str, cents: str) -> str:
     """The point that a price leaves out when it sets its cents in small type."""
     return "." if before.rstrip()[-1:].isdigit() and re.fullmatch(r"\d\d", cents.strip()) else ""
 
 
+def final_count(node: LexborNode, attributes: Attributes) -> str:
+    """The number that a script would count up to, where the HTML shows a zero."""
+    if first_words(node).strip() != "0" or node.first_child != node.last_child:
+        return ""
+    ends = (attributes.get(name) or "" for name in _COUNTS_TO)
+    return next((end for end in ends if re.fullmatch(r"\d[\d,.]*", end)), "")
+
+
 def first_words(node: LexborNode) -> str:
-    first: LexborNode | None = node
-    while first is not None and not first.is_text_node:
-        first = first.first_child
-    return (first.text_content or "")[:20] if first else ""
+    """Nothing, if it begins off the line."""
+    for inner in islice(node.traverse(include_text=True), 12):
+        if text := inner.text_content:
+            return text[:20]
+        if inner.tag in ("sup", "sub") and inner != node:
+            break
+    return ""

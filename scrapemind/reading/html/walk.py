@@ -12,7 +12,7 @@ from scrapemind.reading.html.layout import HEADINGS, Attributes, Layout, names
 from scrapemind.reading.html.links import Links
 from scrapemind.reading.html.parsing import MAX_DEPTH, Tree, too_deep
 from scrapemind.reading.html.sheet import Sheet
-from scrapemind.reading.html.styles import Styles
+from scrapemind.reading.html.styles import Styles, keeps_its_place
 
 _BLOCKS = names(
     """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
@@ -20,8 +20,8 @@ _BLOCKS = names(
     noscript ol p search section summary table tbody td tfoot th thead tr ul"""
 )
 _UNREAD = names(
-    """script style head title meta link iframe object embed canvas video audio map textarea input
-    datalist rt rp noframes noembed source frameset -comment"""
+    """style head title meta link iframe object embed canvas video audio map datalist rt rp
+    noframes noembed source frameset -comment"""
 )
 _ROLES = {
     **dict.fromkeys(("table", "grid", "treegrid"), "table"),
@@ -44,6 +44,8 @@ _is_mute = names("id name role style hidden aria-hidden aria-expanded").isdisjoi
 _MENUS = frozenset(("nav", "ul", "li"))
 _TOGGLES = frozenset(("button", "a", "div", "span", "label", "p"))
 _MARKS = {"struck": STRUCK, "bold": BOLD}
+_RAISABLE = frozenset(("span", "small", "font", "a"))
+_RAISED_CHARS = 12
 _STAGE_DIRECTION = re.compile(r"\b(?:skip to|opens? in|toggle)\b", re.IGNORECASE)
 
 
@@ -95,6 +97,9 @@ class _Walker:
         """An element whose attributes may hide it, or make it something other than its tag says."""
         sheet, look = self._sheet, self._styles.look(attributes)
         if (look or "aria-hidden" in attributes) and self._is_unseen(node, attributes, look):
+            if tag in ("td", "th") and keeps_its_place(attributes):
+                sheet.open_box(tag, node, attributes)
+                sheet.close_box()
             return None
         if "role" in attributes and tag not in _KEEP_THEIR_TAG:
             tag = _by_role(attributes) or tag
@@ -113,6 +118,8 @@ class _Walker:
     def _is_unseen(self, node: LexborNode, attributes: Attributes, look: str) -> bool:
         if look == "hidden":
             return not node.text(strip=True) or not self._styles.can_be_revealed(node, attributes)
+        if look == "sizeless":  # Elements inside it may set a size of their own.
+            return not any(child.is_element_node for child in node.iter())
         if look == "spoken":
             return _STAGE_DIRECTION.search(node.text(deep=False)) is not None
         return look == "chrome" or (
@@ -129,7 +136,14 @@ class _Walker:
         if look == "spoken" and tag == "span":
             sheet.write(" ")
             return lambda: sheet.write(" ")
-        if look == "cents":
+        if look in ("sup", "sub") and tag in _RAISABLE and len(node.text()) <= _RAISED_CHARS:
+            return READERS[look](sheet, node, attrs)
+        if look == "inline" and tag == "div" and sheet.pieces:
+            tag = "span"
+        elif look == "counter" and (count := values.final_count(node, attrs)):
+            self._write_instead(count, tag, node, attrs)
+            return None
+        elif look == "cents":
             sheet.attach(values.decimal_point(sheet.run.tail(), values.first_words(node)))
         elif look == "menu" and tag in ("ul", "div") and self._is_menu(node, "nav"):
             sheet.end_line()
@@ -143,6 +157,12 @@ class _Walker:
             leave()
 
         return end_both
+
+    def _write_instead(self, text: str, tag: str, node: LexborNode, attributes: Attributes) -> None:
+        leave = (self._block if tag in _BLOCKS else self._inline)(tag, node, attributes)
+        self._sheet.write(text)
+        if leave:
+            leave()
 
     def _block(self, tag: str, node: LexborNode, attributes: Attributes) -> Leave | None:
         sheet = self._sheet
@@ -166,8 +186,8 @@ class _Walker:
 
     def _inline(self, tag: str, node: LexborNode, attributes: Attributes) -> Leave | None:
         sheet = self._sheet
-        if sheet.pieces and (before := node.prev) is not None and before.is_element_node:
-            set_apart(sheet, before, node, attributes)
+        if sheet.pieces and (before := node.prev) is not None:
+            set_apart(sheet, before, node)
         if tag in READERS:
             return READERS[tag](sheet, node, attributes)
         if node.first_child is None:

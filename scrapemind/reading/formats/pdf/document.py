@@ -29,6 +29,8 @@ def read_pdf(page: Page, data: bytes, settings: Settings, progress: Progress) ->
     page.blocks = blocks_of(contents.sheets)
     page.title = "" if _FILE_NAME.match(contents.title) else tidy(contents.title)
     page.title = page.title or next((b.text for b in page.blocks[:9] if b.kind == "heading"), "")
+    if any(sheet.picture and not sheet.is_scan for sheet in contents.sheets):
+        outcome.mark_recognised(page)
     if scans := [n for n, sheet in enumerate(contents.sheets, 1) if sheet.is_scan]:
         if len(scans) == len(contents.sheets) or not page.blocks:
             raise ReadError("needs_extra", outcome.arrived(page, "a scanned PDF", advice))
