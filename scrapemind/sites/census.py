@@ -31,6 +31,9 @@ def take_census(summary: CrawlSummary, ledger: Ledger, discovery: Discovery, beg
     warnings = [spent, _trap_warning(new, len(allowed) - len(new), budget_spent=bool(spent))]
     if discovery.overflowed:
         warnings.append("The site has more URLs than a crawl keeps track of. Narrow the scope.")
+    if discovery.unread_listings and not summary.stopped:
+        unread = ", ".join(discovery.unread_listings[:3])
+        warnings.append(f"{unread} could not be read, so pages may be missing. Refresh later.")
     if not summary.pages and not summary.stopped:
         warnings.append(_why_nothing(ledger, discovery))
     elif len(profiles) == 1 and not summary.waiting and not summary.stopped:
@@ -77,15 +80,11 @@ def _shape(url: str) -> str:
 
 
 def _why_nothing(ledger: Ledger, discovery: Discovery) -> str:
-    seed = ledger.entries.get(discovery.rules.scope.seeds[0])
-    seen = set()
-    while seed and seed.leads_to in ledger.entries and seed not in seen:
-        seen.add(seed)
-        seed = ledger.entries[seed.leads_to]
+    seed = ledger.destination(typed := discovery.rules.scope.seeds[0])
     if not seed or seed.state == "waiting":
         return "No page was taken."
     if seed.state == "denied":
-        led = f"The seed redirects to {seed.url}, which" if seen else seed.url
+        led = f"The seed redirects to {seed.url}, which" if seed.url != typed else seed.url
         return f'No page was taken. {led} is denied by the rule "{seed.rule}".'
     return f"No page was taken from {seed.url}. {seed.reason}"
 

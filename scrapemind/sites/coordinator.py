@@ -46,7 +46,8 @@ class Coordinator:
         self._frontier = discovery.frontier
         self._flying: dict[Future[Any], tuple[Host, Callable[[Future[Any]], None]]] = {}
         self._landed: SimpleQueue[Future[Any]] = SimpleQueue()
-        self._robots_attempts: Counter[str] = Counter()
+        self._attempts: Counter[str] = Counter()
+        """At robots.txt, by origin, and at listings. The frontier counts those at pages."""
         self._started = self._reported = time.monotonic()
         self._visited = self._read = 0
         self._guess_at = 0 if ledger.profiles else FIRST_GUESS
@@ -122,14 +123,14 @@ class Coordinator:
 
     def _ask_robots(self, host: Host, origin: str) -> None:
         host.alone = True
-        self._robots_attempts[origin] += 1
+        self._attempts[origin] += 1
         self._submit(host, partial(self._got_robots, host, origin), visit.visit_robots, origin)
 
     def _got_robots(self, host: Host, origin: str, future: Future[Robots]) -> None:
         robots = _result(future) or Robots(fault="A worker failed while it read robots.txt.")
         if not robots.fault:
             self._discovery.take_robots(origin, robots)
-        elif self._robots_attempts[origin] == ATTEMPTS:
+        elif self._attempts[origin] == ATTEMPTS:
             host.robots[origin] = robots
             return
         host.pace.answered(
@@ -138,15 +139,23 @@ class Coordinator:
 
     def _ask_listing(self, host: Host, robots: Robots) -> None:
         url = host.listings.popleft()
-
-        def take(future: Future[Any]) -> None:
-            listing = _result(future) or Listing()
-            host.pace.answered(time.monotonic(), 0, strained=False, retry_after=listing.retry_after)
-            self._discovery.take_listing(listing, url)
-
         if not robots.fault and robots.allows(url):
             host.alone = True  # Which date counts must not depend on which listing is quicker.
-            self._submit(host, take, visit.visit_listing, url, robots)
+            self._attempts[url] += 1
+            self._submit(
+                host, partial(self._got_listing, host, url), visit.visit_listing, url, robots
+            )
+
+    def _got_listing(self, host: Host, url: str, future: Future[Listing]) -> None:
+        listing, unread = _result(future) or Listing(failed=True), self._discovery.unread_listings
+        self._discovery.take_listing(listing, url)
+        # Hundreds of broken sitemaps must not hold up the pages.
+        busy = listing.failed and len(unread) < ATTEMPTS
+        host.pace.answered(time.monotonic(), 0, strained=busy, retry_after=listing.retry_after)
+        if busy and self._attempts[url] < ATTEMPTS:
+            host.listings.appendleft(url)
+        elif listing.failed:
+            unread.append(url)
 
     def _ask_page(self, host: Host, entry: Entry, robots: Robots) -> None:
         self._frontier.remove(entry)

@@ -32,6 +32,7 @@ class Discovery:
         self.dates: dict[str, str] = {}
         """What this run's sitemaps and feeds give as each page's date."""
         self.overflowed = False
+        self.unread_listings: list[str] = []
         self._feeds = ledger.site.feeds
         self._inbound = inbound_links(ledger)
         self._listings: set[str] = set()
@@ -100,6 +101,13 @@ class Discovery:
     def queue(self, entry: Entry) -> None:
         self.frontier.push(entry, inbound=self._inbound[text_hash(entry.url)], now=time.time())
 
+    def retire(self, entry: Entry) -> None:
+        """Take a page out of service, if it is in, and give its place in the budget back."""
+        if entry.held:
+            self._ledger.retire(entry)
+            self._summary.removed += 1
+            self.frontier.host(entry.url).budget += 1
+
     def add_listing(self, url: str) -> None:
         if url not in self._listings and len(self._listings) < MAX_LISTINGS:
             self._listings.add(url)
@@ -165,10 +173,7 @@ class Discovery:
                 entry.state, entry.rule, entry.reason = "denied", rule, ""
                 entry.checked_at = entry.due_at = entry.failures = 0
                 self._ledger.touch(entry)
-            if entry.held:
-                self._ledger.retire(entry)
-                self._summary.removed += 1
-                self.frontier.host(entry.url).budget += 1
+            self.retire(entry)
             return
         if entry.state == "denied" and not entry.checked_at:
             entry.state = "waiting"

@@ -80,8 +80,7 @@ def _by_preference(profiles: Mapping[str, Profile]) -> list[str]:
 
     def rank(url: str) -> tuple[bool, bool, int, int]:
         page = profiles[url]
-        untranslated = not page.locale.startswith(page.language)
-        return not named[url], untranslated, len(url), -page.inbound
+        return not named[url], page.untranslated, len(url), -page.inbound
 
     freshest_first = sorted(sorted(profiles), key=lambda url: profiles[url].updated, reverse=True)
     return sorted(freshest_first, key=rank)

@@ -14,7 +14,6 @@ class Health:
     staleness_p50: float
     """Seconds since a page was last known to be current."""
     staleness_p90: float
-    overdue: int
     thin: int
     duplicates: int
     near_duplicates: int
@@ -33,7 +32,6 @@ def health(entries: Collection[Entry], profiles: Collection[Profile], now: float
         pages=len(served),
         staleness_p50=percentile(ages, 50),
         staleness_p90=percentile(ages, 90),
-        overdue=sum(entry.held and entry.due_at < now for entry in entries),
         thin=sum(profile.thin for profile in served),
         duplicates=len(profiles) - len(served),
         near_duplicates=sum(bool(profile.similar_to) for profile in served),

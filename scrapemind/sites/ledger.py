@@ -51,6 +51,14 @@ class Ledger:
         """Under this spelling or another: a move to https must not bring a page back."""
         return bool(self._barred) and not self._barred.isdisjoint(map(text_hash, spellings(url)))
 
+    def destination(self, url: str) -> Entry | None:
+        """The entry at which a URL's redirects end."""
+        entry, seen = self.entries.get(url), set()
+        while entry and entry.leads_to in self.entries and entry not in seen:
+            seen.add(entry)
+            entry = self.entries[entry.leads_to]
+        return entry
+
     def touch(self, entry: Entry) -> None:
         if entry.url not in self._forgotten:
             self.entries[entry.url] = entry

@@ -68,7 +68,7 @@ class Outcomes:
         entry.access = page.access
         if visit.outcome == "denied":
             entry.state, entry.rule = "denied", visit.rule
-            self._retire(entry)
+            self._discovery.retire(entry)
         else:
             self._keep(entry, visit, before)
         entry.due_at += schedule.interval(
@@ -111,7 +111,13 @@ class Outcomes:
         target = self._discovery.entry(page.url)
         if entry in self._discovery.frontier.starts:
             self._discovery.start_at(target)
-        if entry.held and _SIGN_IN.search(page.url) and not _SIGN_IN.search(entry.url):
+        moved = "?" not in page.url and self._discovery.rules.judge(page.url).allowed
+        if (
+            entry.held
+            and not moved
+            and _SIGN_IN.search(page.url)
+            and not _SIGN_IN.search(entry.url)
+        ):
             reason = f"The page now redirects to a sign-in form, {page.url}. Pass your cookies."
             self.fail(entry, "wall", reason, page.http_status)
             return
@@ -158,12 +164,6 @@ class Outcomes:
         self.missing.pop(entry, None)
         self._ledger.touch(entry)
 
-    def _retire(self, entry: Entry) -> None:
-        if entry.held:
-            self._ledger.retire(entry)
-            self._summary.removed += 1
-            self._discovery.frontier.host(entry.url).budget += 1
-
     def remove_missing(self) -> int:
         """Take the vanished pages out of service, unless that looks like an outage.
 
@@ -179,5 +179,5 @@ class Outcomes:
                 leads_to = entry.leads_to
                 self._check(entry, becomes, entry.http_status, entry.reason)
                 entry.leads_to, entry.due_at = leads_to, entry.due_at + entry.target
-                self._retire(entry)
+                self._discovery.retire(entry)
         return len(self.missing)

@@ -3,7 +3,7 @@
 import shlex
 import time
 from bisect import insort
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import UTC, datetime
 
 from scrapemind.settings import Settings
@@ -77,7 +77,8 @@ class _Tally:
         self.counts, self.causes = Counter[str](), Counter[str]()
         self.thinnest: list[tuple[int, str]] = []
         self._quality = 0.0
-        self._pages, self._missing = Counter[str](), Counter[str]()
+        self._covered: dict[str, set[str]] = defaultdict(set)
+        self._missing = Counter[str]()
         self._slugs: set[str] = set()
 
     def add(self, entry: Entry, page: Held | None) -> None:
@@ -89,9 +90,8 @@ class _Tally:
         profile = page.profile
         self.ages.add(page)
         self.counts["rendered"] += profile.rendered
-        # An untranslated copy does not cover the locale in whose folder it lies.
-        if profile.locale and profile.locale.startswith(profile.language):
-            self._pages[profile.locale] += 1
+        if profile.locale and not profile.untranslated:
+            self._covered[profile.locale].add(profile.slug_hash or profile.url)
         if page.copy.duplicate:
             self.counts["duplicates"] += 1
             return
@@ -105,6 +105,7 @@ class _Tally:
             del self.thinnest[THINNEST:]
 
     def locales(self) -> list[Locale]:
+        sizes = Counter({locale: len(slugs) for locale, slugs in self._covered.items()})
         return [
             Locale(
                 locale=locale,
@@ -112,7 +113,7 @@ class _Tally:
                 missing=self._missing[locale],
                 coverage=share(pages, pages + self._missing[locale]),
             )
-            for locale, pages in self._pages.most_common()
+            for locale, pages in sizes.most_common()
         ]
 
     def health(self, staleness: Staleness) -> Health:
@@ -120,7 +121,6 @@ class _Tally:
             pages=self.counts["pages"],
             staleness_p50=staleness.p50,
             staleness_p90=staleness.p90,
-            overdue=staleness.late,
             thin=self.counts["thin"],
             duplicates=self.counts["duplicates"],
             near_duplicates=self.counts["near"],

@@ -149,10 +149,7 @@ def _new_run(kind: RunKind, last: Run | None) -> Run:
 
 def _wider(rules: Rules, ledger: Ledger) -> Rules | None:
     """A better guess at the folder, if the seed has moved, or is a page and no folder after all."""
-    entry, seen = ledger.entries.get(rules.scope.seeds[0]), set()
-    while entry and entry.leads_to and entry not in seen:
-        seen.add(entry)
-        entry = ledger.entries.get(entry.leads_to)
+    entry = ledger.destination(rules.scope.seeds[0])
     if entry and entry.rule == OUTSIDE and not ledger.profiles:
         folder = folder_of(entry.url)
     elif entry and entry.held and folder_of(entry.url) == f"{entry.url}/":

@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
@@ -171,8 +172,10 @@ def parse_scope(text: str, source: str) -> Scope:
         raise UsageError(f"{source} nests too deeply. Use flat lists.") from None
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).partition(" (at ")
-        found = re.match(r"line (\d+)", place)
+        found = re.match(r"line (\d+), column (\d+)", place)
         line = int(found[1]) if found else len(text.rstrip().split("\n"))
+        if found and (char := lines[line - 1][int(found[2]) - 1 :][:1]):
+            cause += f" at {char!r} ({unicodedata.name(char, 'a control character').lower()})"
         keys = re.findall(r"(?m)^\s*([^\s=#]+)\s*=", "\n".join(lines[:line]))[-1:]
     except ValidationError as error:
         keys, cause = _fault(error)

@@ -74,11 +74,10 @@ def _hide_duplicates(ledger: Ledger) -> None:
 def _group_locales(ledger: Ledger, root: str) -> None:
     profiles = dict(ledger.profiles)
     slugs = group_translations(profiles)
-    # An untranslated copy does not cover the locale in whose folder it lies.
     gaps = coverage_gaps(
         (slugs[url], profile.locale)
         for url, profile in profiles.items()
-        if profile.locale.startswith(profile.language)
+        if not profile.untranslated
     )
     for url, slug in slugs.items():
         ledger.describe(

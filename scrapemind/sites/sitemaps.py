@@ -20,6 +20,8 @@ class Listing:
     pages: dict[str, str] = field(default_factory=dict)
     """Each URL, with the date given for its last change, as written."""
     sitemaps: list[str] = field(default_factory=list)
+    failed: bool = False
+    """It could not be read just now, which is not to say that it is missing."""
     retry_after: float | None = None
 
 

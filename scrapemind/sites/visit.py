@@ -183,11 +183,12 @@ def visit_listing(job: Job, url: str, robots: Robots) -> Listing:
     """A sitemap or a feed. One that is missing lists nothing."""
     try:
         response = reader_for(job).fetch(url, may_follow=robots.allows)
-    except ReadError:
-        return Listing()
+    except ReadError as error:
+        return Listing(failed=error.problem in ("timeout", "network"))
     if not response.ok:
-        return Listing(retry_after=response.retry_after)
-    return parse_listing(response.body, response.url)
+        status = response.status or 0
+        return Listing(failed=status == 429 or status >= 500, retry_after=response.retry_after)
+    return replace(parse_listing(response.body, response.url), failed=response.cut_short)
 
 
 _readers: dict[tuple[str, bool], Reader] = {}

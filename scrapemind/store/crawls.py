@@ -136,6 +136,11 @@ class Profile:
     blocks: bytes
     links: bytes
 
+    @property
+    def untranslated(self) -> bool:
+        """It is not in the language of the locale in whose folder it lies, so does not cover it."""
+        return not self.locale.startswith(self.language)
+
 
 @dataclass(slots=True, kw_only=True)
 class Run:

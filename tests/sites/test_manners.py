@@ -167,3 +167,11 @@ _PIECES = [b"<url>", b"</url>", b"<loc>", b"</loc>", b"//[", b"/a", b"\x1f\x8b",
 @given(st.lists(st.sampled_from([*_PIECES, b"<?xml version='1.0' encoding='sjis'?>"])))
 def test_a_damaged_listing_gives_only_absolute_urls(pieces):
     assert all(url.startswith("https:") for url in parse_listing(b"".join(pieces), HOME).pages)
+
+
+@pytest.mark.parametrize("failures", [2, 3])
+def test_a_sitemap_that_fails_is_tried_again_and_then_warned_of(site, failures):
+    site.pages(1)
+    site.server.add("/sitemap.xml", [*[Reply("", 503)] * failures, site.page("/unlinked")])
+    warned = any("sitemap.xml could not be read" in w for w in site.crawl().warnings)
+    assert (warned, "/unlinked" in site.stored()) == (failures == 3, failures == 2)

@@ -151,6 +151,15 @@ def test_a_bad_day_keeps_the_last_good_copy_and_says_so(site, fault):
     assert not site.copies()["/p0"].stale
 
 
+def test_a_page_about_signing_in_is_no_sign_in_form(site):
+    site.pages(1, "/docs/")
+    site.crawl("/docs/")
+    site.server.add("/docs/p0", Reply("", 301, {"Location": "/docs/auth"}))
+    site.page("/docs/auth", "It holds fact0.")
+    site.refresh()
+    assert site.found("fact0") == {"/docs/auth"}
+
+
 def test_a_failing_robots_file_removes_nothing(site):
     site.pages(2)
     site.crawl()

@@ -102,13 +102,14 @@ def test_a_failed_reading_does_not_make_a_page_fresh(site):
 
 
 def test_thin_pages_duplicates_locales_and_failures_are_counted(site):
-    site.page("/", to=["/en/a", "/de/a", "/en/b", "/en/b-copy", "/en/stub", "/broken"])
+    site.page("/", to=["/en/a", "/de/a", "/en/b", "/en/b-copy", "/en/stub", "/broken", "/de/a/"])
+    site.page("/de/a/", like="/de/a", lang="de")
     site.page("/en/a"), site.page("/de/a", lang="de")
     site.page("/en/b"), site.page("/en/b-copy", like="/en/b")
     stub = site.server.add("/en/stub", article("Stub", prose("stub", words=20)))
     summary = site.crawl()
     found = report(NAME)
-    assert (found.pages, found.duplicates) == (summary.pages, summary.duplicates) == (5, 1)
+    assert (found.pages, found.duplicates) == (summary.pages, summary.duplicates) == (5, 2)
     assert (found.thin, found.thinnest) == (1, [stub])
     assert (found.failures, found.failures_by_cause) == (1, {"http 404": 1})
     assert [(row.locale, row.pages, row.missing, row.coverage) for row in found.locales] == [

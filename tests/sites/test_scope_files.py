@@ -70,3 +70,8 @@ def test_the_scope_in_the_manual_is_valid():
     manual = (Path(__file__).parents[2] / "docs" / "sites.md").read_text()
     scope = parse_scope(manual.split("```toml\n")[1].split("```")[0], "sites.md")
     assert scope.model_fields_set == set(type(scope).model_fields)
+
+
+def test_a_character_that_looks_right_is_named():
+    with pytest.raises(UsageError, match=r"line 1, key name: .*no-break space"):
+        parse_scope('name =\u00a0"docs"', "docs.toml")
