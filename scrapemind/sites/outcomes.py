@@ -121,7 +121,8 @@ class Outcomes:
             reason = f"The page now redirects to a sign-in form, {page.url}. Pass your cookies."
             self.fail(entry, "wall", reason, page.http_status)
             return
-        self._vanish(entry, replace(page, reason=f"It redirects to {page.url}."), "redirect")
+        where = target.url if target else "a URL that is kept off the record"
+        self._vanish(entry, replace(page, reason=f"It redirects to {where}."), "redirect")
         entry.leads_to = target.url if target else ""
         if target and visit.outcome != "redirect" and target not in self._confirmed:
             self._arrive(target, visit)

@@ -78,7 +78,7 @@ def visit_page(job: Job, task: Task) -> Visit:
         wants=lambda media_type: type_by_header(media_type, task.url) in scope.content_types,
     )
     seconds = time.monotonic() - started - page.render_seconds
-    page.url = without_noise(page.final_url, scope.lift)[0]
+    page.url = page.final_url = without_noise(page.final_url, scope.lift)[0]
     page = redact(page, scope.redact)
     failure = setback(page, task.content_hash, task.words) if page.http_status != 304 else None
     if page.problem == "cut_short" and not task.last_try:

@@ -41,6 +41,13 @@ def test_a_session_id_is_neither_fetched_nor_put_on_record(site):
     assert set(site.decisions()) == {"/", "/a", "/a?PHPSESSID="}
 
 
+def test_a_session_id_in_a_redirect_is_not_stored(site):
+    site.server.add("/", Reply("", 302, {"Location": site.page("/home?PHPSESSID=s3cr3t")}))
+    site.crawl()
+    with Store(site.settings) as store:
+        assert store.page(SITE, f"{site.base}/home").final_url == f"{site.base}/home"
+
+
 def test_a_site_is_named_for_its_folder_and_can_be_crawled_again_by_name(site):
     site.pages(1, "/docs/")
     name = site.crawl("/docs/", name=None).site

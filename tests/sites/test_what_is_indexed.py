@@ -4,7 +4,7 @@ from scrapemind.errors import UsageError
 from scrapemind.sites.redaction import redact_text
 from scrapemind.store import Store, forget
 from scrapemind.store.crawls import Profile
-from tests.support.server import article
+from tests.support.server import Reply, article
 from tests.support.site import SITE, links, prose
 
 EVERY_KIND = ("email", "phone", "card", "account")
@@ -203,10 +203,11 @@ def test_a_personal_url_is_not_recorded_but_an_id_is_no_card(site):
         head='<link rel="canonical" href="/?by=bo@example.org">',
     )
     site.page("/articles/5555555555554444")
-    site.text("/sitemap.xml", f"{site.base}/team/ann@example.org")
+    site.text("/sitemap.xml", f"{site.base}/team/ann@example.org {site.base}/ann")
+    site.server.add("/ann", Reply("", 302, {"Location": site.page("/team/ann@example.org")}))
     site.crawl(site.scoped(redact=True))
-    assert set(site.decisions()) == site.stored() == {"/", "/articles/5555555555554444"}
-    assert "example.org" not in repr(site.records(Profile))
+    assert site.stored() == {"/", "/articles/5555555555554444"}
+    assert "example.org" not in repr([site.records(Profile), site.decisions()])
 
 
 def test_crawling_by_another_url_keeps_the_redaction_and_the_denials(site):
