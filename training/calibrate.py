@@ -43,10 +43,8 @@ T = TypeVar("T")
 Row = dict[str, Any]
 
 FOLDS = 5
-PRECISION = 0.95
-"""The share of answers that must be right, with a margin for pages unlike ours."""
-DENIED = 0.025
-"""The share of answerable questions that may get `not_found`."""
+BOUNDS = {"local": (0.95, 0.025), "local-small": (0.93, 0.05)}
+"""The share of answers that must be right, and of answerable questions that may be refused."""
 
 
 @dataclass
@@ -141,7 +139,7 @@ def fit_outcomes(some: list[Example]) -> tuple[Linear, Linear]:
     return right, fit_chance([(e.best(right).signals, e.answerable) for e in some])
 
 
-def calibrate(all_: list[Example], reader: Reader, misses: bool) -> Calibration:
+def calibrate(all_: list[Example], model: str, reader: Reader, misses: bool) -> Calibration:
     """The thresholds are set on chances from models that have not seen the page."""
     folds = [
         ([e for e in all_ if e.fold != fold], [e for e in all_ if e.fold == fold])
@@ -165,9 +163,10 @@ def calibrate(all_: list[Example], reader: Reader, misses: bool) -> Calibration:
     correct = np.array([example.holds_key(best.wording.text) for example, best, *_ in judged])
     sure, there = np.array([entry[2:] for entry in judged]).T
     answerable = kinds == "answerable"
-    precise = np.cumsum(correct) / np.arange(1, len(judged) + 1) >= PRECISION
+    precision, denied = BOUNDS[model]
+    precise = np.cumsum(correct) / np.arange(1, len(judged) + 1) >= precision
     answer_above = float(sure[np.flatnonzero(precise)[-1]])
-    refuse_below = float(np.quantile(there[answerable], DENIED))
+    refuse_below = float(np.quantile(there[answerable], denied))
 
     answered = sure >= answer_above
     refused = ~answered & (there < refuse_below)
@@ -204,7 +203,7 @@ def main() -> None:
     options = parser.parse_args()
     reader = CachedReader(options.model, options.cache)
     all_ = [e for page in pages(options.tune) for e in examples(*page, reader, options.cache)]
-    save(options.model, calibrate(all_, reader, options.misses))
+    save(options.model, calibrate(all_, options.model, reader, options.misses))
 
 
 if __name__ == "__main__":

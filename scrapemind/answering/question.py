@@ -16,10 +16,11 @@ _ENGLISH = STOP_WORDS - {"a", "am", "an", "as", "be", "do", "he", "i", "im", "in
 """Function words that no other major language shares."""
 _FOREIGN = {
     "fr": "quel quelle quels quelles quoi comment combien pourquoi quand où est sont les une pour"
-    " le la du des que qui",
+    " le la de du des que qui",
     "de": "wie welche welcher welches wann warum wer wo ist sind der das und kann ich gibt für"
     " was die den ein eine",
-    "es": "qué cuál cuáles cómo cuánto cuánta cuántos cuándo dónde quién cual cuanto el los puedo",
+    "es": "qué cuál cuáles cómo cuánto cuánta cuántos cuándo dónde quién cual cuanto el los puedo"
+    " la las de del es que cuesta",
     "it": "quale qual quanto quanti quando dove perché cosa sono della il che posso",
     "pt": "qual quais como quanto quantos onde quem são não uma posso",
     "nl": "wat welke hoe hoeveel wanneer waar het een zijn kan ik",

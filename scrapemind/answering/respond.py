@@ -36,6 +36,8 @@ class Responder:
     def respond(self) -> Answer:
         settings = self.retriever.store.settings
         model = choose_model(settings, self.retrieval.public)
+        if not self.retrieval.found.chunks:  # No keyword matched, and there are no vectors yet.
+            return self._conclude(model, [])
         if not is_remote(model):
             return self._ask_locally(model)
         try:
@@ -134,7 +136,7 @@ class Responder:
         """What the model pointed at, those in doubt first; then what search came closest with."""
         drafts = sorted(drafts, key=lambda draft: draft.verdict == "absent")
         cited = [(citation, read, draft.key) for draft in drafts for citation in draft.citations]
-        if is_remote(model):
+        if is_remote(model) and read:
             found, language = self.retrieval.found, self.retrieval.language
             nearby: list[Citation] = self._local("local").nearby(self.question, found, language)
             cited += [(citation, found.chunks, "") for citation in nearby]

@@ -64,7 +64,7 @@ class Retriever:
         found = find(
             question, searches, reranker if language == "en" else None, language if is_site else ""
         )
-        if not found.chunks:
+        if not found.chunks and searches[0].complete:
             raise UsageError(
                 "No page of the site has that path, type and language. Widen the search; "
                 "`scrapemind report NAME` lists the types and languages."

@@ -44,7 +44,7 @@ def test_nothing_is_not_found_until_the_vectors_are_made(club):
 @pytest.mark.parametrize("cut", [False, True])
 def test_nothing_is_not_found_while_a_page_is_unread(cut, club, server):
     page = article("Rules", "<p>Life jackets must be worn on the water.</p>" * 9)
-    server.add("/rules", Reply(page, cut_at=300) if cut else Reply("Forbidden", 403))
+    server.add("/rules", Reply(page, cut_at=300) if cut else Reply("Sign in", 401))
     crawl(club, name="club", delay=0)
     answer = ask(Site("club"), ABSENT)
     assert answer.status == "undecided" and "1 page of club" in answer.message

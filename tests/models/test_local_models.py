@@ -43,9 +43,10 @@ def test_the_reader_answers_and_knows_when_it_cannot(settings):
     reader, text = Reader("local-small", settings, silent), " ".join(TEXTS)
     known = reader.read("What is the deposit for a tandem?", text)
     assert known.answer == "135 pounds"
-    assert known.refusal < 0 < reader.read("Who owns the shop?", text).refusal
+    refusals = [known.refusal, reader.read("Who owns the shop?", text).refusal]
+    np.testing.assert_allclose(refusals, [-7.51, 2.81], atol=0.5)
     yes, no = reader.judge("What is the deposit for a tandem?", TEXTS)
-    assert no < 0 < yes
+    assert yes > max(no, 0) + 1
 
 
 TINY = LocalModel("acme/tiny", "a" * 40, 1, ("weights.bin",))
