@@ -157,3 +157,18 @@ def _text_directive(text: str) -> str:
     else:
         edges = [runs[0][:_EDGE_WORDS], runs[-1][-_EDGE_WORDS:]]
     return ",".join(quote(" ".join(edge), safe="").replace("-", "%2D") for edge in edges)
+
+
+def bare(url: str) -> str:
+    """Without the scheme and `www.`, between which sites redirect freely."""
+    return url.partition("://")[2].removeprefix("www.")
+
+
+def spellings(url: str) -> list[str]:
+    """The addresses under which a site may come to serve the same page."""
+    stem = re.sub(r"/(index\.\w+)?$", "", bare(url))
+    starts, ends = ("http://", "https://"), ("", "/", "/index.html")
+    return [
+        url,
+        *(f"{start}{www}{stem}{end}" for start in starts for www in ("", "www.") for end in ends),
+    ]

@@ -10,7 +10,7 @@ from scrapemind.errors import UsageError
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
 from scrapemind.sites.records import site_id, stored_scope
-from scrapemind.sites.rules import Rules, bare, folder_of, host_of
+from scrapemind.sites.rules import Rules, folder_of, host_of
 from scrapemind.sites.running import Context, holding, run_site
 from scrapemind.sites.scope import Scope, load_scope
 from scrapemind.sites.summary import CrawlSummary
@@ -106,7 +106,7 @@ def _joined(stored: Scope, typed: Scope) -> Scope:
 
 def _named(scope: Scope, name: str | None) -> Scope:
     """By default a site is named for its host and folder, as in `docs.python.org-3`."""
-    implied = re.sub(r"[^\w.]+", "-", bare(folder_of(scope.seeds[0])))[:80].strip("-.")
+    implied = re.sub(r"[^\w.]+", "-", urls.bare(folder_of(scope.seeds[0])))[:80].strip("-.")
     return scope.replace(name=(name or "").strip() or implied)
 
 

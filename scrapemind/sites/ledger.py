@@ -8,12 +8,12 @@ from typing import cast
 
 from scrapemind.errors import ScrapeMindError
 from scrapemind.page import Page, Problem
-from scrapemind.sites.rules import spellings
 from scrapemind.sites.scope import Scope, parse_scope
 from scrapemind.store import Collection, Prepared, Store, crawls
 from scrapemind.store.crawls import Entry, Profile, Run, SiteRecord
 from scrapemind.store.database import explained
 from scrapemind.store.prepared import text_hash
+from scrapemind.urls import spellings
 
 BATCH_WRITES = 32
 BATCH_SECONDS = 1

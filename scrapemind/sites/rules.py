@@ -32,23 +32,8 @@ class Verdict(NamedTuple):
     rule: str
 
 
-def bare(url: str) -> str:
-    """Without the scheme and `www.`, between which sites redirect freely."""
-    return url.partition("://")[2].removeprefix("www.")
-
-
-def spellings(url: str) -> list[str]:
-    """The addresses under which a site may come to serve the same page."""
-    stem = re.sub(r"/(index\.\w+)?$", "", bare(url))
-    starts, ends = ("http://", "https://"), ("", "/", "/index.html")
-    return [
-        url,
-        *(f"{start}{www}{stem}{end}" for start in starts for www in ("", "www.") for end in ends),
-    ]
-
-
 def host_of(url: str) -> str:
-    return bare(url).partition("/")[0]
+    return urls.bare(url).partition("/")[0]
 
 
 def folder_of(url: str) -> str:
@@ -93,7 +78,7 @@ class Rules:
     def _expanded(self, prefixes: list[str]) -> list[tuple[str, str]]:
         """Each prefix in bare form and as written, longest first. A path holds on every host."""
         pairs = [
-            (bare(urls.join(f"https://{host}/", prefix) or prefix), prefix)
+            (urls.bare(urls.join(f"https://{host}/", prefix) or prefix), prefix)
             for prefix in prefixes
             for host in self.hosts
         ]
@@ -146,7 +131,7 @@ class Rules:
 
 
 def _longest(prefixes: list[tuple[str, str]], url: str) -> tuple[str, str]:
-    address = bare(url)
+    address = urls.bare(url)
     as_folder = address.partition("?")[0] + "/"
     matching = (pair for pair in prefixes if address.startswith(pair[0]) or as_folder == pair[0])
     return next(matching, ("", ""))
@@ -157,7 +142,7 @@ def _first_match(patterns: list[str], url: str) -> str:
 
 
 def _below(prefix: str, url: str) -> str:
-    return bare(url)[len(prefix.rstrip("/")) :].partition("?")[0]
+    return urls.bare(url)[len(prefix.rstrip("/")) :].partition("?")[0]
 
 
 def _levels(path: str) -> int:

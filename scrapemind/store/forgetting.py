@@ -9,7 +9,7 @@ from scrapemind.store.answers import erase_answers
 from scrapemind.store.chroma_folder import unsealed_folders
 from scrapemind.store.collection import Collection
 from scrapemind.store.database import Database, explained, locked
-from scrapemind.store.naming import nothing_stored, pages_named
+from scrapemind.store.naming import nothing_stored, pages_named, twins_of
 from scrapemind.store.prepared import text_hash
 from scrapemind.store.store import Store
 from scrapemind.store.versions import UNNEEDED, Versions
@@ -29,6 +29,8 @@ class Forgotten:
     answers: int = 0
     sites: list[str] = field(default_factory=list)
     """The sites that a page was taken out of, and that will not fetch it again."""
+    duplicates: list[str] = field(default_factory=list)
+    """The URLs of other pages that have, or had, the same content, and that stay."""
 
 
 def forget(target: str, *, dry_run: bool = False, settings: Settings | None = None) -> Forgotten:
@@ -45,7 +47,10 @@ def forget(target: str, *, dry_run: bool = False, settings: Settings | None = No
                 pages = db.column("SELECT id FROM pages WHERE collection = ?", (site_id,))
             elif not (pages := pages_named(db, target)) and not is_unfinished(db):
                 raise nothing_stored(target)
-            result = _count(db, pages, site.name if site_id else "")
+            aliases, duplicates = ([], []) if site_id else twins_of(db, pages)
+            name = site.name if site_id else _url_of(db, pages)
+            pages += aliases
+            result = replace(_count(db, pages, name, is_site=bool(site_id)), duplicates=duplicates)
             if dry_run:
                 return result
             if site_id:
@@ -87,7 +92,11 @@ def finish_erasing(store: Store) -> int:
         return answers
 
 
-def _count(db: Database, pages: list[int], site: str) -> Forgotten:
+def _url_of(db: Database, pages: list[int]) -> str:
+    return db.value(f"SELECT min(url) FROM pages g WHERE {_CHOSEN}", (json.dumps(pages),)) or ""
+
+
+def _count(db: Database, pages: list[int], name: str, *, is_site: bool) -> Forgotten:
     chosen = (json.dumps(pages),)
     versions, chunks = db.row(
         f"SELECT count(*), total(chunks) FROM pages g JOIN versions ON page = g.id WHERE {_CHOSEN}",
@@ -99,11 +108,11 @@ def _count(db: Database, pages: list[int], site: str) -> Forgotten:
         chosen,
     )
     return Forgotten(
-        name=site or min((url for url, _, _ in holders), default=""),
+        name=name,
         pages=len({url for url, _, _ in holders}),
         versions=versions,
         chunks=int(chunks),
-        sites=[] if site else sorted({name for _, kind, name in holders if kind == "site"}),
+        sites=[] if is_site else sorted({site for _, kind, site in holders if kind == "site"}),
     )
 
 

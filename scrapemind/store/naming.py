@@ -23,6 +23,27 @@ def pages_named(db: Database, typed: str) -> list[int]:
     return []
 
 
+def twins_of(db: Database, pages: list[int]) -> tuple[list[int], list[str]]:
+    """The other pages with the content of these.
+
+    First the ids of those whose URL is another spelling, such as `/docs/index.html` for `/docs/`,
+    which a person takes for the same page. Then the URLs of the rest.
+    """
+    named = "(SELECT value FROM json_each(?1))"
+    twins = db.rows(
+        f"""SELECT id, url, retired FROM pages WHERE id NOT IN {named} AND (
+                behind IN {named} OR id IN (SELECT behind FROM pages WHERE id IN {named})
+                OR id IN (SELECT page FROM versions WHERE content_hash IN (
+                    SELECT content_hash FROM versions WHERE page IN {named})))""",
+        (json.dumps(pages),),
+    )
+    own = db.column(f"SELECT url FROM pages WHERE id IN {named}", (json.dumps(pages),))
+    spelt = {spelling for url in own for spelling in urls.spellings(url)}
+    same = {page for page, url, _ in twins if not spelt.isdisjoint(urls.spellings(url))}
+    others = {url for page, url, retired in twins if page not in same and not retired}
+    return sorted(same), sorted(others)
+
+
 def nothing_stored(typed: str) -> UsageError:
     return UsageError(
         f"Nothing is stored under {urls.redact(typed)[:200]!r}. "

@@ -21,7 +21,7 @@ _OUTAGE = re.compile(
 
 
 def is_gone(page: Page) -> bool:
-    return page.http_status in (404, 410)
+    return page.http_status in (404, 410) or page.problem == "soft_404"
 
 
 def setback(page: Page, content_hash: str, words: int) -> Page | None:

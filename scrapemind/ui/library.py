@@ -96,6 +96,8 @@ def _outcome(job: Job[Any]) -> None:
             st.html(join(map(shelf.crawled, summaries)) or note("Nothing was read."))
         case forgotten:
             st.html(note(f"Forgot {short(forgotten.name)}.", "check"))
+            if twins := ", ".join(map(short, forgotten.duplicates)):
+                st.html(note(f"The same content is still stored under {twins}."))
 
 
 def _entries(tab: Tab, stored: list[Stored]) -> None:

@@ -110,9 +110,27 @@ def test_a_duplicate_takes_the_place_of_a_forgotten_page(store):
     for url in (URL, OTHER):
         index(store, SITE, page_of(SHARED, url=url))
     store.hide(SITE, OTHER, behind=URL)
-    forget(URL)
+    assert forget(URL).duplicates == [OTHER]
     found = find(store, SITE, "delivery")
     assert [hit.chunk.url for hit in found.by_keywords + found.by_vector] == [OTHER, OTHER]
+
+
+@pytest.mark.parametrize("alias", [f"{URL}/index.php", "http://www.example.org/shop/"])
+@pytest.mark.parametrize("hidden_is_named", [False, True])
+def test_a_page_goes_under_every_spelling_of_its_url(store, settings, alias, hidden_is_named):
+    for url in (URL, alias):
+        index(store, SITE, page_of("Quinces cost 5.", url=url))
+    store.hide(SITE, alias, behind=URL)
+    erased = forget(named := alias if hidden_is_named else URL)
+    assert (erased.name, erased.pages, erased.duplicates) == (named, 2, [])
+    assert not files_holding(settings.home, "Quinces")
+
+
+def test_another_page_under_a_near_spelling_stays(store):
+    index(store, SITE, page_of("Tea"))
+    index(store, SITE, page_of("Milk", url=f"{URL}/index.html"))
+    assert forget(URL).pages == 1
+    assert bodies(find(store, SITE, "milk").by_keywords) == ["Milk"]
 
 
 def test_a_dry_run_counts_and_erases_nothing(filled):

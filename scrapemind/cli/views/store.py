@@ -50,3 +50,5 @@ def forgotten_view(sheet: Sheet, erased: "Forgotten") -> None:
     sheet.add(f"Erased {erased.name}: {extent(erased)}, {rest}.")
     if erased.sites:
         sheet.add(f"It will not be fetched again for {', '.join(erased.sites)}.")
+    for url in erased.duplicates:
+        sheet.add(f"{url} has the same content, and is still stored.")
