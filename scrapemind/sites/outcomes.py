@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import defaultdict
 from dataclasses import replace
 
 from scrapemind.page import Page
@@ -18,6 +19,8 @@ from scrapemind.store.crawls import Entry, Profile, State
 MASS_LOSS = 10
 """Pages. Losing more than this, and over half of a site, looks like an outage."""
 GRACE_DAYS = 7
+NOTICE_WORDS = 150
+"""A page that halves to less than this may be a notice of an outage, in any language."""
 
 _OUTSIDE_THE_HASH = ("links", "canonical", "alternates", "updated")
 _SIGN_IN = re.compile(r"\b((log|sign)[-_]?(in|on)|o?auth(orize|2)?|sso|saml)\b", re.IGNORECASE)
@@ -29,6 +32,7 @@ class Outcomes:
         self._held_before = len(ledger.profiles)
         self._confirmed: set[Entry] = set()
         self._alive: set[str] = set()
+        self._shrunk: dict[Entry, Visit] = {}
         self.missing: dict[Entry, State] = {}
         """Pages that have vanished or moved, and what each becomes if that proves true."""
         self.failed: set[Entry] = set()
@@ -50,6 +54,9 @@ class Outcomes:
             self._vanish(entry, page, "gone")
         elif page.url != entry.url:
             self._redirect(entry, visit)
+        elif _has_shrunk(visit, self._ledger.profiles.get(entry.url)):
+            self._shrunk[entry] = visit
+            self._hasten_seeds()
         else:
             self._arrive(entry, visit)
 
@@ -82,7 +89,7 @@ class Outcomes:
         entry.listed_date = self._discovery.dates.get(entry.url, entry.listed_date)
         if profile:
             entry.etag, entry.last_modified = page.etag, page.last_modified
-        content_hash = prepared.facts["content_hash"] if prepared else entry.content_hash
+        content_hash = visit.content_hash or entry.content_hash
         if entry.held and content_hash == entry.content_hash:
             self._summary.unchanged += 1
         else:
@@ -142,6 +149,10 @@ class Outcomes:
         self.fail(entry, "http", page.reason or "", page.http_status)
         entry.state, entry.missing_since = "missing", since
         self.missing[entry] = becomes
+        self._hasten_seeds()
+
+    def _hasten_seeds(self) -> None:
+        """They tell a page's fate from the whole site's."""
         for seed in self._discovery.rules.scope.seeds:
             self._discovery.hasten(self._discovery.entry(seed))
 
@@ -165,6 +176,26 @@ class Outcomes:
         self.missing.pop(entry, None)
         self._ledger.touch(entry)
 
+    def take_shrunk(self) -> list[str]:
+        """Store the pages that shrank, except on hosts that gave one text for every URL.
+
+        Returns those hosts.
+        """
+        shrunk = {e: v for e, v in self._shrunk.items() if e not in self._confirmed}
+        texts = defaultdict(list)
+        for entry in self._confirmed:
+            texts[host_of(entry.url)].append(entry.content_hash)
+        for entry, visit in shrunk.items():
+            texts[host_of(entry.url)].append(visit.content_hash)
+        alike = {host for host, given in texts.items() if len(given) > len(set(given)) == 1}
+        down = alike.intersection(host_of(entry.url) for entry in shrunk)
+        for entry, visit in shrunk.items():
+            if host_of(entry.url) in down:
+                self.fail(entry, "empty", "The site shows one notice on every page.", None)
+            else:
+                self._arrive(entry, visit)
+        return sorted(down)
+
     def remove_missing(self) -> int:
         """Take the vanished pages out of service, unless that looks like an outage.
 
@@ -182,3 +213,8 @@ class Outcomes:
                 entry.leads_to, entry.due_at = leads_to, entry.due_at + entry.target
                 self._discovery.retire(entry)
         return len(self.missing)
+
+
+def _has_shrunk(visit: Visit, before: Profile | None) -> bool:
+    now = visit.prepared and visit.profile
+    return bool(now and before and now.words < min(NOTICE_WORDS, before.words / 2))

@@ -177,6 +177,12 @@ def _conclude(
             )
         elif faults and len(faults) == len(host.robots):
             summary.warnings.append(f"Nothing was fetched from {host.name}. {faults[0]}")
+    if not context.stop.is_set():
+        summary.warnings += (
+            f"{name} shows one notice on every page. That looks like an outage, so the pages "
+            "already stored are kept. Try again later."
+            for name in outcomes.take_shrunk()
+        )
     if context.stop.is_set():
         summary.stopped = "interrupted"
     elif summary.warnings:

@@ -63,6 +63,8 @@ class Visit:
     """Without content. Its `url` is where the redirects ended."""
     seconds: float = 0
     rule: str = ""
+    content_hash: str = ""
+    """Of a page that was read."""
     links: list[str] = field(default_factory=list)
     profile: Profile | None = None
     prepared: Prepared | None = None
@@ -93,11 +95,8 @@ def visit_page(job: Job, task: Task) -> Visit:
         profile = profile_of(page, [without_noise(link, scope.lift)[0] for link in visit.links])
         demoted = demoted_blocks(profile, _hashes(job.boilerplate))
         page, visit.profile = without_boilerplate(page, profile, demoted)
-        if (page.url, page.content_hash, profile.roles) != (
-            task.url,
-            task.content_hash,
-            task.roles,
-        ):
+        visit.content_hash, held = page.content_hash, (task.url, task.content_hash, task.roles)
+        if (page.url, visit.content_hash, profile.roles) != held:
             visit.prepared = prepare(page)
     return visit
 
@@ -128,7 +127,7 @@ def _judge(job: Job, task: Task, page: Page, *, failed: bool) -> tuple[Outcome, 
         vetoed = page.problem == "refused" and page.http_status is not None
         if vetoed or not job.rules.judge(page.url).allowed:
             return "redirect", ""
-    if is_gone(page) or page.problem == "soft_404":
+    if is_gone(page):
         return "gone", ""
     if not task.slow and _has_slow_work(page, job.settings):
         return "later", ""

@@ -188,6 +188,21 @@ def test_a_small_site_that_redirects_to_one_notice_deletes_nothing(site):
     assert (summary.stopped, summary.removed, site.found("fact1")) == ("vanished", 0, {"/p1"})
 
 
+@pytest.mark.parametrize("everywhere", [True, False])
+def test_a_notice_on_every_page_is_an_outage_and_on_some_a_change(site, everywhere):
+    paths = site.pages(3)
+    site.crawl()
+    notice = article("Wartung", "<p>Wir sind ab Montag wieder für Sie da.</p>", "de")
+    for path in ["/", *paths] if everywhere else paths:
+        site.server.add(path, notice)
+    for _ in range(2):
+        assert site.refresh().ok != everywhere
+        assert (bool(site.found("fact1")), bool(site.found("Montag"))) == (
+            everywhere,
+            not everywhere,
+        )
+
+
 def test_one_host_turning_to_404_deletes_nothing_while_another_answers(site, settings):
     with Server() as second:
         Site(second, settings).pages(1)
