@@ -17,6 +17,17 @@ LOGIN = "<form><input name=user><input type=password></form>"
         ("<title>Page not found – Shop</title><p>Try the search.</p>", "unreadable", "soft_404"),
         ("<h1>Oops! That page can’t be found.</h1>", "unreadable", "soft_404"),
         ("<h1>404</h1>", "unreadable", "soft_404"),
+        ("<main><p>Sorry, the page you requested was not found.</main>", "unreadable", "soft_404"),
+        ("<p>One more step.</p><div class=cf-turnstile></div>", "unreadable", "wall"),
+        ("<h1>Before you continue to Shop</h1><p>We use cookies.</p>", "unreadable", "wall"),
+        ("<h1>Are you 21 or older?</h1><button>Yes</button>", "unreadable", "wall"),
+        ("<h1>This content is not available in your region</h1>", "unreadable", "wall"),
+        ("<h1>We'll be back soon!</h1><p>Sorry for the trouble.</p>", "unreadable", "empty"),
+        ("<title>503 Service Unavailable</title><p>Try later.</p>", "unreadable", "empty"),
+        ("<h1>Error establishing a database connection</h1>", "unreadable", "empty"),
+        ("<h1>Report</h1><embed src=report.pdf>", "partial", "unsupported"),
+        ("<h1>Fees</h1><iframe srcdoc='<p>30 pounds'></iframe>", "partial", "needs_browser"),
+        (f"<p>Redirecting to the new page…</p>{SCRIPT}", "unreadable", "needs_browser"),
         ("", "unreadable", "empty"),
         (f"<div id=root></div>{SCRIPT}", "unreadable", "needs_browser"),
         (f"<h1>Prices</h1><div>Loading…</div>{SCRIPT}", "unreadable", "needs_browser"),
@@ -37,6 +48,9 @@ def test_what_is_not_the_page_is_named(html, status, problem):
         f"<span id=index-0></span><h1>None</h1>{PROSE}{SCRIPT}",
         f"<h1>How to fix a 404 Not Found error</h1>{PROSE}",
         f"<h1>404 Not Found</h1>{PROSE * 20}",
+        f"<h1>Service Unavailable</h1>{PROSE * 20}",
+        "<h1>Maintenance</h1><p>Oil the chain each month.</p>",
+        "<h1>Write to us</h1><textarea></textarea><div class=g-recaptcha></div>",
         f"<h1>Captchas</h1><p>They ask: verify you are human.</p>{PROSE * 20}",
         f"<header>{LOGIN}</header><h1>Opening hours</h1>{PROSE}",
         f"<h1>Rates rise</h1>{PROSE * 60}<p>Subscribe to continue reading.</p>",
@@ -48,8 +62,11 @@ def test_a_real_page_is_ok_however_short_and_whatever_it_is_about(html):
     assert (result.status, result.needs_browser) == ("ok", False)
 
 
-def test_a_short_page_with_an_empty_slot_is_worth_a_browser():
-    result = read(f"<h1>Prices</h1>{PROSE}<div id=prices></div>{SCRIPT}")
+@pytest.mark.parametrize(
+    "slot", ["<div id=prices></div>", "<div class=skeleton></div>", f"{PROSE * 12}<p>Loading…</p>"]
+)
+def test_a_short_page_with_an_empty_slot_is_worth_a_browser(slot):
+    result = read(f"<main><h1>Prices</h1>{PROSE}{slot}</main>{SCRIPT}")
     assert (result.status, result.needs_browser) == ("ok", True)
 
 

@@ -111,3 +111,10 @@ def test_a_short_last_paragraph_in_main_is_kept():
     long = "".join(PROSE.replace("ten", str(days)) for days in range(30))
     page = read(f"<main><h1>Office</h1>{long}<p>No refunds</p></main><footer>Acme Ltd</footer>")
     assert page.document.markdown.endswith("No refunds")
+
+
+def test_the_end_of_a_long_reference_in_main_is_kept():
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS * 2)
+    end = "<dl><dt>size</dt><dd>Bytes, as <a href=c>calcsize()</a> gives them</dd></dl>"
+    page = read(f"<main><h1>Struct</h1>{body}{end}</main><footer>Acme Ltd</footer>")
+    assert page.document.markdown.endswith("gives them")

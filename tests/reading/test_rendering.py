@@ -45,7 +45,8 @@ def test_waits_for_timers_and_data_and_loads_no_pictures(server, reader):
 def test_a_linked_style_sheet_can_raise_a_digit_or_part_two_numbers(server, reader):
     css = ".e {vertical-align: super} .row {display: flex}"
     server.add("/app.css", Reply(css, headers={"Content-Type": "text/css"}))
-    script = "show('<p>10<span class=e>6</span> of it are used.<p class=row><span>20</span><span>45</span>')"
+    script = """show(`<p>10<span class=e>6</span> of it are used.
+        <p class=row><span>20</span><span>45</span>`)"""
 
     page = reader.read(server.add("/", shell(script, "<link rel=stylesheet href=/app.css>")))
 

@@ -1,6 +1,6 @@
 """Decide which lines are the main content. When in doubt, they are."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from scrapemind.reading.html.layout import Layout, Line
 
@@ -12,6 +12,7 @@ _BRIEF_CHARS = 1500
 _VAST_MAIN_LINES = 600
 _VAST_PAGE_LINES = 5000
 _DESCRIPTION_WORDS = 4
+_AGREEMENT = 0.9
 
 
 def mark_chosen(layout: Layout, chosen: set[int]) -> bool:
@@ -41,13 +42,18 @@ def mark_main(layout: Layout, title: str) -> None:
         scores = _scores(layout, lines, title)
     for line, score in zip(lines, scores, strict=True):
         line.main = score > THRESHOLD
-    if is_vast or sum([len(line.text) for line in declared]) <= _BRIEF_CHARS:
+    if is_vast or _is_brief(declared):
         for line in declared:
             line.main = True
+    _complete(declared or (lines if _is_brief(lines) else []))
     _set_frame_apart(layout, lines, has_main=bool(declared))
-    _keep_last_words(declared)
     _fill_gaps(lines)
+    _keep_lists_whole(lines)
     _keep_titles(lines)
+
+
+def _is_brief(lines: list[Line]) -> bool:
+    return sum([len(line.text) for line in lines]) <= _BRIEF_CHARS
 
 
 def _scores(layout: Layout, lines: list[Line], title: str) -> list[float]:
@@ -89,8 +95,17 @@ def _set_frame_apart(layout: Layout, lines: list[Line], *, has_main: bool) -> No
                     line.main = False
 
 
-def _keep_last_words(declared: list[Line]) -> None:
-    """Inside `main`, a paragraph right after main content goes on with it, however short."""
+def _complete(declared: list[Line]) -> None:
+    """The classifier tires towards the end of a text, and `main` says where that really is.
+
+    If the two nearly agree, all its prose is kept; else each paragraph that follows content.
+    """
+    unlinked = [line for line in declared if line.kind != "image" and not line.is_link]
+    kept = sum([len(line.text) for line in unlinked if line.main])
+    if kept >= _AGREEMENT * sum([len(line.text) for line in unlinked]):
+        for line in unlinked:
+            is_prose = line.tag in ("p", "dd") and line.kind != "record"
+            line.main |= is_prose or line.kind in ("term", "code", "table")
     for before, line in pairwise(declared):
         if before.main and line.tag == "p" and line.kind == "paragraph" and not line.link_chars:
             line.main = True
@@ -102,6 +117,15 @@ def _fill_gaps(lines: list[Line]) -> None:
         if not line.main and before.main and after.main:
             is_name = line.kind == "image" and line.text.count(" ") < _DESCRIPTION_WORDS - 1
             line.main = not (line.is_link or is_name) or line.kind == before.kind == "item"
+
+
+def _keep_lists_whole(lines: list[Line]) -> None:
+    """A list with items missing would still look complete."""
+    for is_list, run in groupby(lines, lambda line: line.kind == "item" and not line.is_link):
+        items = list(run) if is_list else []
+        if 2 * sum([item.main for item in items]) >= len(items):
+            for item in items:
+                item.main = True
 
 
 def _keep_titles(lines: list[Line]) -> None:

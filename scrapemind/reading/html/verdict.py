@@ -40,7 +40,24 @@ _BOT_TEXT = _phrases(
 )
 _CHALLENGE = (
     "#challenge-form, #challenge-running, #px-captcha, [src*='captcha-delivery.com'],"
-    " iframe[src*=_Incapsula_]"
+    " iframe[src*=_Incapsula_], script[src*='challenge-platform/h/'][src*=orchestrate]"
+)
+_CAPTCHA = ".g-recaptcha, .h-captcha, .cf-turnstile"
+_GATE = _phrases(
+    r"(?:sorry\W*)?(?:before you continue(?: to .{1,30})?|age (?:verification|gate)|"
+    r"are you (?:over |at least |of legal )?(?:18|19|21|drinking age)\b.{0,30}|"
+    r".{0,40}(?:not |un)available in your (?:region|country|location)|"
+    r"(?:your |this )?browser (?:is )?(?:not |no longer |un)supported|unsupported browser|"
+    r"(?:please )?(?:enable cookies|cookies (?:are )?(?:required|disabled)))\W*"
+)
+_OUTAGE = _phrases(
+    r"(?:(?:oops|whoops|sorry|error|http|429|50\d)\W*){0,3}(?:something(?: has)? (?:went|gone) "
+    r"wrong|(?:internal )?server error|service (?:temporarily )?unavailable|bad gateway|"
+    r"gateway time-?out|too many requests|database error|error establishing a \w+ connection|"
+    r"application error\b.*|an (?:unexpected )?error (?:has )?occurred|"
+    r"we(?:'ll| will) be (?:right back|back (?:soon|shortly))|briefly unavailable for .*|"
+    r"(?:(?:this |the )?(?:web)?site (?:is )?|we(?:'re| are) )?(?:currently |temporarily )?"
+    r"(?:down for|under(?:going)?) (?:scheduled )?maintenance)\W*"
 )
 _SIGN_IN_TITLE = _phrases(
     r"(?:please |member |account |customer )?(?:(?:sign|log) ?-?(?:in|on)\b|anmeld|connexion|"
@@ -59,6 +76,7 @@ _PAYWALL = _phrases(
     r"(?:article|story|post|content) is (?:only )?(?:available |reserved |exclusive )?(?:only )?"
     r"(?:for|to) (?:pa\w+ |premium )?(?:subscribers|members)|"
     r"(?:reached|used) (?:all )?your (?:\w+ ){0,3}(?:free articles|article limit)|"
+    r"available to \w+ members only|already a subscriber\? (?:log|sign) ?in|"
     r"réservée? aux abonnés|exklusiv für abonnenten"
 )
 _MISSING = _phrases(
@@ -72,14 +90,18 @@ _MISSING = _phrases(
     r"p[aá]gina n[oã][on]? (?:encontrada|trovata))(?:\W*(?:error|404)){0,2}\W*"
 )
 _WAITING = _phrases(
-    r"^(?:loading|please wait)(?: \w+){0,2}\W*$|\{\{[\w .]+\}\}|"
+    r"^(?:loading|please wait)(?: \w+){0,2}\W*$|\{\{[\w .]+\}\}|^redirecting\b|"
+    r"(?:you are|you're|you will be) (?:not |being |automatically )*redirected|"
     r"(?:enable|requires?|turn on|needs?) javascript|"
     r"javascript (?:is|must be) (?:required|disabled|enabled)"
 )
+_LOADING = _phrases(r"loading(?: \w+){0,2} ?(?:\.\.\.|…)")
 _APP_ROOT = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [data-reactroot],"
     " [ng-app], [ng-view], main, [role=main], #content, #main"
 )
+_OWN_FRAMES = "frame[src], iframe[srcdoc], iframe[src]:not(noscript *, [src*='//'])"
+_EMBEDDED = "embed[src], object[data], iframe[src]:not(noscript *, [hidden], [height='0'])"
 _SHELL_CHARS = 200
 _NOTICE_CHARS = 700
 _TEASER_CHARS = 2500
@@ -92,6 +114,8 @@ def judge(tree: Tree, document: Document, lines: list[Line], things: list[Thing]
         return Verdict()
     heading = next((line.text for line in lines if line.tag == "h1" or line.kind == "heading"), "")
     titles = [heading, *re.split(r" [|–—·:-]+ ", document.title[:300])]
+    if size < _SHELL_CHARS and not heading:
+        titles += [line.text for line in lines if line.main][:1]
     notices = [line.text for line in lines if len(line.text) < 300 and line.kind != "code"]
     if size <= _NOTICE_CHARS and (verdict := _notice(tree, titles, notices, size)):
         return verdict
@@ -110,10 +134,15 @@ def _notice(tree: Tree, titles: list[str], notices: list[str], size: int) -> Ver
         asks_proof
         or any(map(_BOT_TITLE.fullmatch, titles[:2]))
         or (is_bare and tree.css_matches(_CHALLENGE))
+        or (size < _SHELL_CHARS and _is_only_a_captcha(tree))
     ):
         return Verdict("unreadable", "wall", "a bot check")
     if any(map(_MISSING.fullmatch, titles)):
         return Verdict("unreadable", "soft_404", "a notice that the page does not exist")
+    if any(map(_OUTAGE.fullmatch, titles)):
+        return Verdict("unreadable", "empty", "a notice of an outage")
+    if any(map(_GATE.fullmatch, titles)):
+        return Verdict("unreadable", "wall", "a gate that asks for consent, an age or the like")
     is_titled = any(map(_SIGN_IN_TITLE.match, titles))
     is_demanded = any(map(_SIGN_IN_TEXT.search, notices))
     has_password = tree.css_matches("input[type=password]")
@@ -123,13 +152,21 @@ def _notice(tree: Tree, titles: list[str], notices: list[str], size: int) -> Ver
     return None
 
 
+def _is_only_a_captcha(tree: Tree) -> bool:
+    fields = "textarea, input:not([type=hidden], [type=submit], [type=checkbox])"
+    return tree.css_matches(_CAPTCHA) and not tree.css_matches(fields)
+
+
 def _shell(tree: Tree, lines: list[Line], size: int) -> Verdict:
     prose = sum(len(line.text) - line.link_chars for line in lines)
-    has_frames = tree.css_matches("frame[src], iframe[src]:not(noscript *, [src*='//'])")
+    has_frames = tree.css_matches(_OWN_FRAMES)
     if has_frames and prose < _SHELL_CHARS:
         return Verdict(
             "partial" if prose else "unreadable", "needs_browser", "a set of frames", True
         )
+    has_only_titles = all(line.kind == "heading" for line in lines if line.main)
+    if lines and has_only_titles and tree.css_matches(_EMBEDDED):
+        return Verdict("partial", "unsupported", "a title over an embedded document")
     if not tree.scripts:
         return Verdict() if lines else Verdict("unreadable", "empty", "a page with no text")
     is_waiting = size < _SHELL_CHARS and any(_WAITING.search(line.text) for line in lines)
@@ -139,7 +176,8 @@ def _shell(tree: Tree, lines: list[Line], size: int) -> Verdict:
     if size < _SHELL_CHARS and not prose:
         return Verdict("partial", "needs_browser", "only links, and scripts", True)
     # It may be a short page that is whole, but a browser's look is worth its cost.
-    return Verdict(needs_browser=size <= _NOTICE_CHARS and _has_empty_slot(tree))
+    is_loading = any(line.main and _LOADING.fullmatch(line.text) for line in lines)
+    return Verdict(needs_browser=is_loading or (size <= _NOTICE_CHARS and _has_empty_slot(tree)))
 
 
 def _has_empty_root(tree: Tree) -> bool:
@@ -148,6 +186,7 @@ def _has_empty_root(tree: Tree) -> bool:
 
 def _has_empty_slot(tree: Tree) -> bool:
     """A container that awaits its content. An empty `span` or `p` with an id is only an anchor."""
-    slots = ":is(div, section, ul, table)[id]:empty, tbody:empty, [aria-busy=true]"
+    slots = """:is(div, section, ul, table)[id]:empty, tbody:empty, [aria-busy=true],
+        :is([class*=skeleton], [class*=spinner]):empty"""
     is_component = ("-" in (node.tag or "") for node in tree.css("body :empty"))
     return tree.css_matches(slots) or any(is_component)
