@@ -1,7 +1,9 @@
+import io
 import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from scrapemind.reading import limits, read
 from scrapemind.reading.formats import ocr
@@ -62,6 +64,15 @@ def test_reads_a_scanned_pdf(served):
     assert (page.status, page.markdown) == ("ok", "The fee is 135 pounds.")
     assert "may hold mistakes" in page.reason
     assert page.blocks[0].anchor == "page=1"
+
+
+def test_a_number_in_large_type_is_read_once(served):
+    picture, file = Image.new("RGB", (900, 160), "white"), io.BytesIO()
+    text, font = "The mooring fee is 135 pounds.", ImageFont.load_default(48)
+    ImageDraw.Draw(picture).text((20, 50), text, fill="black", font=font)
+    picture.save(file, "PNG")
+
+    assert served(file.getvalue(), "image/png", ocr=True).markdown == text
 
 
 def test_reads_large_pictures_that_have_no_alt_text(server):

@@ -15,6 +15,9 @@ from scrapemind.reading.response import ReadError
 
 HOW = "To read it, install the extra (pip install 'scrapemind[ocr]') and use --ocr."
 
+_Box = tuple[float, ...]
+"""Left, top, right and bottom."""
+
 _WIDEST = 2000
 _lock = threading.Lock()
 
@@ -36,18 +39,41 @@ def lines_in(data: bytes, smallest: int = 0) -> list[Line]:
     if picture.width * picture.height < smallest:
         return []
     with _lock:
-        result = engine(picture)
-    if not result.txts:
+        found = _recognised(engine, picture)
+    if not found:
         return []
-    boxes = [(*box.min(axis=0).tolist(), *box.max(axis=0).tolist()) for box in result.boxes]
-    usual = median(bottom - top for _, top, _, bottom in boxes)
+    usual = median(bottom - top for _, (_, top, _, bottom) in found)
     lines = []
-    for text, (left, top, right, bottom) in zip(result.txts, boxes, strict=True):
+    for text, (left, top, right, bottom) in found:
         # A box's height varies with its letters and its slant, so it says little of the type.
         is_large = bottom - top > 1.4 * usual and len(text) < 40
         size = max(usual, 1) * (1.5 if is_large else 1)
         lines.append(Line(text.strip(), left, right, -(top + bottom) / 2, size))
     return _by_column([line for line in lines if line.text])
+
+
+def _recognised(engine: Any, picture: Any) -> list[tuple[str, _Box]]:
+    """Boxes that overlap on a line are read again as one, or `135` would come out as `1 135 5`."""
+    result = engine(picture, use_det=True, use_cls=True)
+    if not result.txts:
+        return []
+    found: list[tuple[str, _Box]] = []
+    for text, corners in zip(result.txts, result.boxes, strict=True):
+        box = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+        while found and _overlap(found[-1][1], box):
+            other = found.pop()[1]
+            text, box = "", (*map(min, other[:2], box[:2]), *map(max, other[2:], box[2:]))
+        found.append((text, box))
+    return [
+        (text or "".join(engine(picture.crop(box), use_det=False, use_cls=False).txts or ()), box)
+        for text, box in found
+    ]
+
+
+def _overlap(one: _Box, other: _Box) -> bool:
+    across = min(one[2], other[2]) - max(one[0], other[0])
+    down = min(one[3], other[3]) - max(one[1], other[1])
+    return across > 0 and down > 0.6 * max(one[3] - one[1], other[3] - other[1])
 
 
 def _by_column(lines: list[Line]) -> list[Line]:
