@@ -23,10 +23,12 @@ def main() -> int:
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=2, help="kills to try at once")
     parser.add_argument("--minutes", type=float, default=3, help="how long to share one store")
     options = parser.parse_args()
+    rng = random.Random(options.seed)
     parts = {
-        "kills": lambda scratch: kills(scratch, random.Random(options.seed), options.kills),
+        "kills": lambda scratch: kills(scratch, rng, options.kills, options.jobs),
         "sharing": lambda scratch: sharing(scratch, options.seed, options.minutes * 60),
         "disk": disk,
         "secrets": secrets,

@@ -99,7 +99,7 @@ class _Run:
         started = time.monotonic()
         done = rig.run(home, *args, **variables)
         if not done.returncode:
-            self.tally.counts["commands that needed no more"] += 1
+            self.tally.count("commands that needed no more")
             return False
         self.slowest = max(self.slowest, time.monotonic() - started)
         said = done.stdout + done.stderr

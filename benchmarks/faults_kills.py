@@ -8,8 +8,11 @@ import os
 import random
 import shutil
 import subprocess
+import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -35,7 +38,7 @@ class Scene:
     erases: str = ""
 
 
-def kills(scratch: Path, rng: random.Random, rounds: int) -> Tally:
+def kills(scratch: Path, rng: random.Random, rounds: int, jobs: int) -> Tally:
     tally, stocked, empty = Tally(), scratch / "stocked", scratch / "empty"
     empty.mkdir()
     with Server() as server:
@@ -56,32 +59,48 @@ def kills(scratch: Path, rng: random.Random, rounds: int) -> Tally:
         for number, scene in enumerate(scenes):
             count = len(range(number, rounds, len(scenes)))
             shares = [(n + rng.random()) / count for n in range(count)]
-            play(scene, stocked if scene.is_stocked else empty, shares, tally)
+            play(scene, stocked if scene.is_stocked else empty, shares, tally, jobs)
+            print(f"  {scene.name}: done", flush=True)
     return tally
 
 
-def play(scene: Scene, start: Path, shares: list[float], tally: Tally) -> None:
-    home, spare = start.with_name("home"), start.with_name("spare")
-    before = rig.state_of(_copied(start, spare))
-    span, _ = _run_for(inf, _copied(start, home), scene)
-    after = rig.state_of(home)
+def play(scene: Scene, start: Path, shares: list[float], tally: Tally, jobs: int = 1) -> None:
+    """Kill the scene's command once at each share of its run, each time on a copy of `start`."""
+    with _copy(start) as home:
+        before = rig.state_of(home)
+    with _copy(start) as home:
+        span, _ = _run_for(inf, home, scene)
+        after = rig.state_of(home)
     tally.check("an undisturbed run changes the store", before != after, scene.name)
-    for share in shares:
-        while (ran := _run_for(share * span, _copied(start, home), scene))[1] is None:
-            span = ran[0]  # It finished first.
-        where = f"{scene.name}, at {share:.0%}"
-        tally.counts[f"kills of {scene.name}"] += 1
-        tally.check("no process is left", not ran[1], f"{where}: {ran[1]}")
-        try:  # On a copy, since opening a store mends it, and the rerun must not be spared that.
-            state = rig.state_of(_copied(home, spare))
-        except (ScrapeMindError, ValueError) as error:
-            tally.check("the store opens", False, f"{where}: {error}")
-            continue
-        tally.check("the store opens", True)
-        tally.counts["kills that left the work part done"] += state not in (before, after)
-        torn = rig.halves(state, before, after)
-        tally.check("no half-indexed page is served", not torn, f"{where}: {torn}")
-        _rerun(scene, home, after, where, tally)
+
+    def kill_at(share: float) -> None:
+        where, seconds, survivors = f"{scene.name}, at {share:.0%}", span, None
+        while survivors is None:  # Once more, and earlier, if it finished first.
+            with _copy(start) as home:
+                seconds, survivors = _run_for(share * seconds, home, scene)
+                if survivors is not None:
+                    tally.check("no process is left", not survivors, f"{where}: {survivors}")
+                    _inspect(home, before, after, where, tally)
+                    _rerun(scene, home, after, where, tally)
+        tally.count(f"kills of {scene.name}")
+
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(kill_at, shares))
+
+
+def _inspect(home: Path, before: rig.State, after: rig.State, where: str, tally: Tally) -> None:
+    """On a copy, since using a store mends it, and the rerun must not be spared that."""
+    try:
+        with _copy(home) as spare:
+            state = rig.state_of(spare)
+    except (ScrapeMindError, ValueError) as error:
+        tally.check("the store opens", False, f"{where}: {error}")
+        return
+    tally.check("the store opens", True)
+    if state not in (before, after):
+        tally.count("kills that left some pages done and some not")
+    torn = rig.halves(state, before, after)
+    tally.check("no half-indexed page is served", not torn, f"{where}: {torn}")
 
 
 def _rerun(scene: Scene, home: Path, after: rig.State, where: str, tally: Tally) -> None:
@@ -139,6 +158,7 @@ def _members(session: int) -> list[psutil.Process]:
     return members
 
 
-def _copied(source: Path, target: Path) -> Path:
-    shutil.rmtree(target, ignore_errors=True)
-    return shutil.copytree(source, target)
+@contextmanager
+def _copy(home: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield shutil.copytree(home, Path(folder, "home"))

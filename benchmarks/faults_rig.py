@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from benchmarks.crawl import WORDS
@@ -32,11 +33,16 @@ class Tally:
 
     counts: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
+    _lock: Lock = field(default_factory=Lock)
+
+    def count(self, name: str) -> None:
+        with self._lock:
+            self.counts[name] += 1
 
     def check(self, promise: str, kept: object, detail: object = "") -> None:
-        self.counts[f"{promise}: checked"] += 1
-        self.counts[f"{promise}: failed"] += not kept
+        self.count(f"{promise}: checked")
         if not kept:
+            self.count(f"{promise}: failed")
             self.faults.append(f"{promise}: {str(detail)[:600]}")
             print(f"  FAULT {self.faults[-1]}", flush=True)
 

@@ -43,7 +43,7 @@ def secrets(scratch: Path) -> Tally:
             for stream, text in (("output", done.stdout), ("log", done.stderr)):
                 lines = [line for line in text.splitlines() if _leaked(line)]
                 tally.check(f"a command's {stream} has no secret", not lines, f"{args[0]}: {lines}")
-            tally.counts[f"commands that exited with {done.returncode}"] += 1
+            tally.count(f"commands that exited with {done.returncode}")
         sent = str([request.headers for request in server.requests])
         for secret in (TOKEN, COOKIE, BASIC):
             tally.check("a secret reached the site, so it was in play", secret in sent, secret)

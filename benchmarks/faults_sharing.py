@@ -11,7 +11,6 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from threading import Lock
 
 from playwright.sync_api import sync_playwright
 
@@ -64,7 +63,6 @@ class _Run:
         self.refreshed = site.editions
         """The editions that the last finished refresh found."""
         self.waits: dict[str, list[float]] = defaultdict(list)
-        self._lock = Lock()
 
     def keep_changing(self, rng: random.Random, end: float) -> None:
         while time.monotonic() < end:
@@ -74,8 +72,7 @@ class _Run:
             done = rig.run(self.home, "refresh", "--all")
             self.waits["a refresh"].append(time.monotonic() - started)
             self.refreshed = self.site.editions
-            with self._lock:
-                self.tally.check("a refresh succeeds", not done.returncode, done.stderr)
+            self.tally.check("a refresh succeeds", not done.returncode, done.stderr)
 
     def keep_asking(self, name: str, asker: Asker, seed: int, end: float) -> None:
         rng = random.Random(seed)
@@ -92,11 +89,10 @@ class _Run:
         marks = re.findall(rf"{rig.mark(port)}(\d+)", chunks)
         seen = {int(fare) - 100 for fare in fares} | {int(mark) for mark in marks}
         where = f"{name}, {port}, site={of_site}, from edition {oldest}: {seen} {outcome}"
-        with self._lock:
-            self.waits[f"a question to {name}"].append(waited)
-            self.tally.check("a question is answered", "answered" in outcome.lower(), where)
-            self.tally.check("no answer is stale", min(seen, default=oldest) >= oldest, where)
-            self.tally.check("no answer mixes two versions", len(seen) <= 1, where)
+        self.waits[f"a question to {name}"].append(waited)
+        self.tally.check("a question is answered", "answered" in outcome.lower(), where)
+        self.tally.check("no answer is stale", min(seen, default=oldest) >= oldest, where)
+        self.tally.check("no answer mixes two versions", len(seen) <= 1, where)
 
     def by_command(self, port: str, of_site: bool) -> tuple[str, str]:
         target = ("--site", NAME) if of_site else (self.site.url(port), "--max-age", "0")
