@@ -128,7 +128,7 @@ class Page(Document):
     status: PageStatus
     problem: Problem | None = None
     reason: str | None = None
-    """Unless the status is `ok`: what arrived, and what to try."""
+    """What arrived and what to try; for an `ok` page, a caution such as that it was read by OCR."""
     fetched_at: datetime
     access: Access = "public"
     """Only `public` pages are sent to a remote model that the user did not name."""

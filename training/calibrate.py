@@ -43,7 +43,7 @@ T = TypeVar("T")
 Row = dict[str, Any]
 
 FOLDS = 5
-BOUNDS = {"local": (0.95, 0.025), "local-small": (0.93, 0.05)}
+BOUNDS = {"local": (0.95, 0.03), "local-small": (0.93, 0.05)}
 """The share of answers that must be right, and of answerable questions that may be refused."""
 
 

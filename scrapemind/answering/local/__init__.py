@@ -54,17 +54,16 @@ class LocalModel:
         proposals = propose(studied, fitted.chooser, reader)
         best = max(proposals, key=lambda proposal: fitted.right.logit(proposal.signals))
         wording, key = best.wording, studied.inquiry.key
-        cited = [
-            _cite(statement, found) for statement in (wording.quoted, wording.lead) if statement
-        ]
         sure = fitted.right.chance(best.signals) >= fitted.answer_above
         if sure and not is_beside_the_point(wording.text, studied.inquiry):
+            cited = [_cite(one, found) for one in (wording.quoted, wording.lead) if one]
             return Draft("answer", wording.text, cited, key)
+        likeliest = [_cite(best.passage, found), *nearby]
         if compares(question):
-            return Draft("needs_whole_page", citations=cited[:1] + nearby)
+            return Draft("needs_whole_page", citations=likeliest)
         if fitted.present.chance(best.signals) < fitted.refuse_below:
             return Draft("absent", citations=nearby)
-        return Draft("unsure", citations=cited[:1] + nearby, key=key)
+        return Draft("unsure", citations=likeliest, key=key)
 
     def nearby(self, question: str, found: Found, language: str) -> list[Citation]:
         """The statements closest to a question. The reader is not needed for this."""

@@ -17,6 +17,7 @@ _ASKS_FOR_THEN = re.compile(
 _DATED = re.compile(rf"\b(?:in|by|during|until) (?:\w+ ){{0,3}}{_YEAR}\b", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:had|was|were|grew|rose|fell|sold|became|stood|took|ran|\w{3,}ed)\b")
 _PRESENT = re.compile(r"\b(?:is|are|has|have|now|today|currently|since|still)\b", re.IGNORECASE)
+_BLANK = re.compile(r"n/a|tb[acd]|[-–—?]+", re.IGNORECASE)
 _SUPERLATIVE = re.compile(
     r"\b(?:\w{3,}est|most|least|max|min|maximum|minimum|up to|first|last|limit|capacity"
     r"|start(?:s|ing)? (?:at|from))\b",
@@ -35,10 +36,12 @@ def is_history(statement: Statement, question: str) -> bool:
 def is_beside_the_point(answer: str, inquiry: Inquiry) -> bool:
     """However sure the model is, the answer cannot be given.
 
-    One price does not say which is the cheapest, unless the page calls it so. And a page that
-    never mentions a name or number in the question is speaking of another.
+    "N/A" is no value. One price does not say which is the cheapest, unless the page calls it so.
+    And a page that never mentions a name or number in the question is speaking of another.
     """
     question = inquiry.question
+    if _BLANK.fullmatch(inquiry.key) and not is_yes_or_no(question):
+        return True
     if compares(question) and not _SUPERLATIVE.search(answer):
         return True
     pinned = inquiry.names | (set() if is_yes_or_no(question) else inquiry.numbers)

@@ -25,6 +25,9 @@ _QUALIFIES = re.compile(
     re.IGNORECASE,
 )
 
+Chances = Mapping[tuple[str, int], float]
+"""By `Statement.place`, how probably each statement is the one wanted."""
+
 
 @dataclass(frozen=True, slots=True)
 class Wording:
@@ -39,16 +42,14 @@ class Wording:
         return statement.chunk is quoted.chunk and quoted.start <= statement.start < quoted.end
 
 
-def word(
-    best: Statement, question: str, key: str, likely: Mapping[tuple[str, int], float]
-) -> Wording:
-    """`likely` gives, by `Statement.place`, how probably each statement is the one wanted."""
+def word(best: Statement, question: str, key: str, likely: Chances) -> Wording:
+    """The answer that a statement gives: its labels, then its words, within `ANSWER_CHARS`."""
     nearest = [_label(best, label) for label in best.labels[-1:]]
     room = ANSWER_CHARS - sum(len(label) + 2 for label in nearest)
     if best.fields:
         quoted, body = best, _row(best.fields, question, key, room)
     else:
-        run = _widened(best, room, likely)
+        run = _widened(best, room, likely, least=0.05)
         quoted, body = replace(run[0], end=run[-1].end), _joined(run)
         if len(body) > room:
             quoted, body = _excerpt(best, key, question, room)
@@ -68,6 +69,12 @@ def word(
     return Wording(text, quoted, lead if introduced else None)
 
 
+def passage(best: Statement, likely: Chances) -> Statement:
+    """A statement with as much around it as an answer may hold, for the user to judge."""
+    run = [best] if best.fields else _widened(best, ANSWER_CHARS - 10, likely, least=0)
+    return replace(run[0], end=run[-1].end)
+
+
 def _label(statement: Statement, label: Part) -> str:
     """A long heading keeps its start, and a line that introduces a list its end."""
     text = statement.chunk.slice(label).removeprefix("- ").rstrip(":. ")
@@ -83,9 +90,7 @@ def _joined(run: list[Statement]) -> str:
     return text
 
 
-def _widened(
-    best: Statement, room: int, likely: Mapping[tuple[str, int], float]
-) -> list[Statement]:
+def _widened(best: Statement, room: int, likely: Chances, *, least: float) -> list[Statement]:
     """Grow a statement by the neighbours that it needs, most needed first, while they fit."""
     line = list(statements(best.chunk))
     first = last = next(n for n, statement in enumerate(line) if statement.start == best.start)
@@ -100,8 +105,8 @@ def _widened(
             for need, neighbour, a, b in options
             if need is not None and len(_joined(line[a : b + 1])) <= room
         ]
-        need, a, b = max(fitting, default=(0, 0, 0))
-        if need < 0.05:
+        need, a, b = max(fitting, default=(-1, 0, 0))
+        if need < least:
             return run
         first, last = a, b
 

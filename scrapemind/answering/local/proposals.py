@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from scrapemind.answering.local import signals
 from scrapemind.answering.local.calibration import Linear
-from scrapemind.answering.local.phrasing import Wording, word
+from scrapemind.answering.local.phrasing import ANSWER_CHARS, Wording, passage, word
 from scrapemind.answering.local.shortlist import Candidate, digest, plain
 from scrapemind.answering.local.signals import Inquiry, Signals
 from scrapemind.answering.question import as_sentence
+from scrapemind.answering.statements import Statement
 from scrapemind.models.reader import Reader
 
 _RIVAL_CHANCE = 0.12
@@ -25,6 +26,8 @@ class Study:
 @dataclass(frozen=True, slots=True)
 class Proposal:
     wording: Wording
+    passage: Statement
+    """What to show if the answer cannot be given."""
     signals: Signals
 
 
@@ -41,7 +44,8 @@ def propose(studied: Study, chooser: Linear, reader: Reader) -> list[Proposal]:
     """The likeliest answer, and a rival if there is one, each judged by the reader on its own."""
     inquiry, candidates = studied.inquiry, studied.candidates
     shares = chooser.shares(studied.signals)
-    left = {one.statement.place: share for one, share in zip(candidates, shares, strict=True)}
+    likely = {one.statement.place: share for one, share in zip(candidates, shares, strict=True)}
+    left = dict(likely)
     worded: list[tuple[Wording, Candidate, float]] = []
     while len(worded) < 2 and left and (not worded or max(left.values()) >= _RIVAL_CHANCE):
         best = max(candidates, key=lambda one: left.get(one.statement.place, -1))
@@ -55,6 +59,9 @@ def propose(studied: Study, chooser: Linear, reader: Reader) -> list[Proposal]:
     return [
         Proposal(
             wording,
+            wording.quoted
+            if len(best.statement.text) > ANSWER_CHARS
+            else passage(best.statement, likely),
             signals.of_answer(wording.text, best, inquiry, chance=chance, verdict=verdict),
         )
         for (wording, best, chance), verdict in zip(worded, verdicts, strict=True)

@@ -26,6 +26,8 @@ _WANTS = [
     for asked, given in (
         (r"\b(?:costs?|prices?|fees?|how much (?:is|are|for))\b", _MONEY),
         (r"\b(?:phone|telephone|fax)\b.*\b(?:number|no)\b", r"(?:\d[ ().-]*){7}"),
+        (r"\b(?:street|mailing|postal|office) address\b", r"\d \w+ [a-z]|\bbox \d|[a-z] \d+, "),
+        (r"\bweighs?\b|\bhow heavy\b", r"\d ?(?:k?g|oz|lbs?|t)\b|gram|kilo|ounce|pound|ton"),
         (r"\be-?mail(?: address|\W*$)", r"@"),
         (r"^when\b|\bwh(?:at|ich) (?:year|date|day|time|month)\b|\bdate\b|\bdeadline\b", _DATE),
         (r"\bhow (?:many|much|long|old|far|big|tall|high|heavy|wide|fast)\b", _NUMBER),
@@ -168,10 +170,18 @@ def of_answer(
         "unseen_words": min(len(inquiry.unseen), 3),
         "fits": fits > 0,
         "misfits": fits < 0,
+        "key_misfits": not yes_or_no and inquiry.fits(_with_unit(text, inquiry.key)) < 0,
+        "both_sure": min(_clip(-reading.refusal, 6), _clip(verdict, 6)),
+        "either_sure": max(_clip(-reading.refusal, 6), _clip(verdict, 6)),
         "yes_or_no": yes_or_no,
         "asks_how": bool(_ASKS_HOW.search(question)),
         "record": candidate.statement.part.kind in ("row", "record"),
     }
+
+
+def _with_unit(text: str, key: str) -> str:
+    """The key as the text has it, with the few characters after it; else the whole text."""
+    return next((text[start : end + 8] for start, end in key_span(text, key)), text)
 
 
 def _clip(value: float, limit: float) -> float:
