@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from scrapemind.answering.loading import warm_up as warm_up
     from scrapemind.answering.target import Site as Site
     from scrapemind.answering.verbs import ask as ask
+    from scrapemind.answering.verbs import ask_many as ask_many
     from scrapemind.answering.verbs import index as index
     from scrapemind.answering.verbs import search as search
     from scrapemind.errors import ScrapeMindError as ScrapeMindError
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
     from scrapemind.store import stored as stored
 
 _HOMES = {
-    "answering.verbs": "ask search index",
+    "answering.verbs": "ask ask_many search index",
     "answering.loading": "warm_up",
     "answering.target": "Site",
     "results": "Answer Quote FoundChunk Source",

@@ -70,8 +70,6 @@ def is_barred(settings: Settings) -> bool:
 
 def _addresses(target: str | Sequence[str], settings: Settings) -> tuple[dict[str, str], Shelf]:
     """Each URL as it is stored, with the form to fetch. One malformed among several is listed."""
-    from scrapemind.reading import read_many
-
     typed = [target] if isinstance(target, str) else list(target)
     if not 0 < len(typed) <= MAX_URLS:
         raise UsageError(f"Give 1 to {MAX_URLS} URLs. For more, crawl the site and ask that.")
@@ -82,6 +80,8 @@ def _addresses(target: str | Sequence[str], settings: Settings) -> tuple[dict[st
         except UsageError:
             if len(typed) == 1:
                 raise
+            from scrapemind.reading import read_many
+
             shelf.unreadable += read_many([text], settings=settings)
         else:
             addresses[urls.identity(url)] = url

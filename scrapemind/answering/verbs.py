@@ -1,23 +1,32 @@
 """The library's ways of putting a question: `ask`, `search`, and `index` to get ready for them."""
 
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date
+from functools import partial
+from weakref import WeakValueDictionary
 
 from scrapemind.answering import cache, evidence, loading
+from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.answering.follow_up import stand_alone
 from scrapemind.answering.question import cleaned
 from scrapemind.answering.respond import Responder
 from scrapemind.answering.retrieval import Retrieval, Retriever
 from scrapemind.answering.target import Shelf, Target, shelve
 from scrapemind.errors import ScrapeMindError
+from scrapemind.models.reader import AT_ONCE
 from scrapemind.page import Page
+from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, silent
 from scrapemind.results import Answer, FoundChunk
 from scrapemind.settings import Settings
 from scrapemind.store import Meter, Store
 from scrapemind.words import ago
+
+_turns: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
 
 
 def ask(
@@ -40,16 +49,14 @@ def ask(
     clock, meter = _Clock(), Meter(settings)
     loading.start(settings, reader=True)
     with Store(settings) as store:
-        shelf = shelve(target, store, as_of, progress)
+        retriever = Retriever(store, meter, as_of, progress)
+        shelf = _ready(target, retriever)
         clock.lap("read")
         if not shelf.collections:
             message, sources = _why_unreadable(shelf), shelf.failures
             answer = Answer(status="unreadable", question=typed, message=message, sources=sources)
             return replace(answer, timings=clock.laps())
 
-        retriever = Retriever(store, meter, as_of, progress)
-        retriever.prepare(shelf)
-        clock.lap("embed")
         slot = cache.Slot(store, shelf, as_of, [*earlier, typed])
         if (kept := slot.get()) is not None:
             answer = kept
@@ -70,6 +77,20 @@ def ask(
     return replace(answer, message=message, usage=meter.usage, timings=clock.laps())
 
 
+def ask_many(
+    questions: Iterable[tuple[Target, str]],
+    *,
+    as_of: date | None = None,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+) -> Iterator[Future[Answer]]:
+    """Ask unrelated questions side by side. Each `result()`, in order, is what `ask` would give."""
+    settings = settings or Settings()
+    one = partial(ask, as_of=as_of, settings=settings, progress=progress)
+    local = not is_remote(choose_model(settings, public=True)) and settings.embedder != "gemini"
+    return in_order(lambda pair: one(*pair), questions, AT_ONCE + 1 if local else 1)
+
+
 def search(
     target: Target,
     question: str,
@@ -82,10 +103,11 @@ def search(
     settings, question = settings or Settings(), cleaned(question)
     loading.start(settings, reader=False)
     with Store(settings) as store:
-        shelf = shelve(target, store, as_of, progress)
+        retriever = Retriever(store, Meter(settings), as_of, progress)
+        shelf = _ready(target, retriever)
         if not shelf.collections:
             raise ScrapeMindError(_why_unreadable(shelf))
-        return _chunks(Retriever(store, Meter(settings), as_of, progress).retrieve(question, shelf))
+        return _chunks(retriever.retrieve(question, shelf))
 
 
 def index(
@@ -93,9 +115,16 @@ def index(
 ) -> list[Page]:
     """Read, store and embed pages ahead of a question. Those that are unreadable come last."""
     with Store(settings) as store:
-        shelf = shelve(urls, store, None, progress)
-        Retriever(store, Meter(store.settings), None, progress).prepare(shelf)
+        shelf = _ready(urls, Retriever(store, Meter(store.settings), None, progress))
         return [*filter(None, map(store.page, shelf.collections)), *shelf.unreadable]
+
+
+def _ready(target: Target, retriever: Retriever) -> Shelf:
+    """Read and embed. Threads with one target take turns, so that it is done once."""
+    with _turns.setdefault(repr(target), threading.Lock()):
+        shelf = shelve(target, retriever.store, retriever.as_of, retriever.progress)
+        retriever.prepare(shelf)
+    return shelf
 
 
 def _chunks(retrieval: Retrieval) -> list[FoundChunk]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -16,6 +16,7 @@ from scrapemind.errors import UsageError
 
 if TYPE_CHECKING:
     from scrapemind.cli.targets import Target
+    from scrapemind.results import Answer
 
 EXIT_CODES = {"answered": 0, "not_found": 1, "undecided": 3, "unreadable": 4}
 
@@ -39,19 +40,29 @@ class Asker:
             settings=session.settings,
             progress=session.progress,
         )
-        session.show(answer, answer_with_chunks if self.chunks else answer_view)
+        self._show(answer)
         return EXIT_CODES[answer.status]
 
     def batch(self, file: str) -> int:
         from scrapemind.evaluation.rows import BadRow, read_rows
 
-        for row in read_rows(sys.stdin.buffer.read() if file == "-" else Path(file)):
+        session = self.session
+        rows = read_rows(sys.stdin.buffer.read() if file == "-" else Path(file))
+        good = (row for row in rows if not isinstance(row, BadRow))
+        answers = scrapemind.ask_many(
+            ((scrapemind.Site(row.site) if row.site else row.urls, row.question) for row in good),
+            as_of=self.as_of,
+            settings=session.settings,
+            progress=session.progress,
+        )
+        for row in rows:
             self._announce(row.question or f"Line {row.line}")
+            session.question = row.question
             if isinstance(row, BadRow):
-                self.session.question = row.question
-                self.session.fail(row.message)
+                session.fail(row.message)
             else:
-                self._attempt(scrapemind.Site(row.site) if row.site else row.urls, row.question)
+                with self._carrying_on():
+                    self._show(next(answers).result())
             self._gap()
         return 0
 
@@ -61,7 +72,8 @@ class Asker:
             return EXIT_CODES["unreadable"]
         earlier: list[str] = []
         for question in _typed() if at_terminal else self._piped():
-            self._attempt(target, question, tuple(earlier))
+            with self._carrying_on():
+                self.ask(target, question, tuple(earlier))
             earlier.append(question)
             self._gap()
         if not (earlier or at_terminal):
@@ -84,9 +96,13 @@ class Asker:
         session.note("Ask a question. Ctrl-D ends.\n")
         return True
 
-    def _attempt(self, target: "Target", question: str, earlier: Sequence[str] = ()) -> None:
+    def _show(self, answer: "Answer") -> None:
+        self.session.show(answer, answer_with_chunks if self.chunks else answer_view)
+
+    @contextmanager
+    def _carrying_on(self) -> Iterator[None]:
         try:
-            self.ask(target, question, earlier)
+            yield
         except BrokenPipeError:
             raise
         except Exception as error:  # noqa: BLE001  One question must not sink those after it.

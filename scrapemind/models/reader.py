@@ -20,6 +20,8 @@ _JUDGE = (
     'Does the sentence "{text}" provide a valid answer to the question "{question}"'
     "\nOPTIONS:\n- yes\n- no"
 )
+AT_ONCE = 2
+"""Readings that run together, on one copy of the weights. One alone leaves cores idle."""
 _ANSWER_TOKENS = 8  # Enough to find the answer on the page, which is where it is shown from.
 
 
@@ -38,7 +40,9 @@ class _T5:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        self.model = ctranslate2.Translator(str(folder), intra_threads=runtime.cores())
+        self.model = ctranslate2.Translator(
+            str(folder), inter_threads=AT_ONCE, intra_threads=runtime.cores()
+        )
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 

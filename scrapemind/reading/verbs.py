@@ -1,15 +1,12 @@
 """Reading pages without storing them."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from threading import Thread
 
 from scrapemind import urls as addresses
 from scrapemind.errors import UsageError
 from scrapemind.page import Page
+from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, silent
 from scrapemind.reading.outcome import failed
 from scrapemind.reading.reader import Reader
@@ -57,7 +54,7 @@ def read_many(
         return reader.read(target, known=known.get(addresses.identity(target)))
 
     with Reader(settings, typed, progress) as reader:
-        yield from _in_order(page, targets)
+        yield from (done.result() for done in in_order(page, targets, _SIDE_BY_SIDE))
 
 
 def _target(typed: str, settings: Settings) -> str | Page:
@@ -65,26 +62,3 @@ def _target(typed: str, settings: Settings) -> str | Page:
         return addresses.from_user(typed, files=not settings.foreign_urls)
     except UsageError as error:
         return failed(addresses.redact(typed), ReadError("refused", str(error)))
-
-
-def _in_order(work: Callable[[str | Page], Page], targets: list[str | Page]) -> Iterator[Page]:
-    """A parallel `map` that runs only a little ahead. Its threads never hold up Ctrl-C."""
-
-    def start(target: str | Page) -> Future[Page]:
-        future: Future[Page] = Future()
-
-        def run() -> None:
-            try:
-                future.set_result(work(target))
-            except Exception as error:  # noqa: BLE001 - raised again by `result`
-                future.set_exception(error)
-
-        Thread(target=run, daemon=True).start()
-        return future
-
-    started = map(start, targets)
-    running = deque(islice(started, _SIDE_BY_SIDE))
-    while running:
-        page = running.popleft().result()
-        running.extend(islice(started, 1))
-        yield page

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from scrapemind import UsageError, ask, index, search
+from scrapemind import UsageError, ask, ask_many, index, search
 from tests.support.cases import CASES, faults
 from tests.support.server import Reply, article
 
@@ -194,3 +194,11 @@ def test_a_local_file_is_read_afresh_each_time(tmp_path):
     for amount in (135, 150):
         path.write_text(deposit(amount))
         assert str(amount) in ask(str(path), DEPOSIT).answer
+
+
+def test_many_questions_come_back_in_order_and_read_their_page_once(server):
+    url = server.add("/", Reply(SHOP, delay=0.2))
+    first, empty, last = ask_many([(url, FOUNDED), (url, " "), (url, "Who founded Harbor Beans?")])
+    assert first.result().question == FOUNDED and "Ada Marsh" in last.result().answer
+    assert isinstance(empty.exception(), UsageError)
+    assert server.hits("/") == 1
