@@ -41,6 +41,10 @@ _COMPARES = re.compile(
     |young|new)est\b|\b(?:most|least)\ (?:expensive|costly)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_CHANGE = re.compile(
+    r"\b(?:when|since|version|release|new|change|add|introduc|remov|deprecat|fix|v?\d+\.\d)",
+    re.IGNORECASE,
+)
 _ASKS = re.compile(
     r"\b(?:wh(?:at|ich|o|om|ose|en|ere|y)|how|i|is|are|was|were|do|does|did|can|any)\b"
     r"|^(?:name|give|tell|show|list|explain|describe)\b",
@@ -91,6 +95,10 @@ def needs_whole_page(question: str) -> bool:
 def compares(question: str) -> bool:
     """It asks for the cheapest, say. Unless the page names that one, all must be compared."""
     return bool(_COMPARES.search(question))
+
+
+def is_about_change(question: str) -> bool:
+    return bool(_CHANGE.search(question))
 
 
 def is_yes_or_no(question: str) -> bool:

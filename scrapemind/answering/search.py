@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import exp, log
 
+from scrapemind.answering.question import is_about_change
 from scrapemind.models.encoders import Reranker
 from scrapemind.store import Candidates, Hit
 from scrapemind.store.chunks import Chunk, Passage
@@ -20,6 +21,7 @@ _FUSION_DAMPING = 10
 _FUSION_WEIGHT = 12
 _ASIDE_PENALTY = 0.5
 _OTHER_LANGUAGE_PENALTY = 3
+_PAST_PENALTY = 2  # Release notes say how things once were.
 
 
 @dataclass(slots=True)
@@ -81,6 +83,10 @@ def _rank(
         _rerank(question, [p for p in passages if p.chunk.language in ("en", "")], reranker)
     for ranked in passages:
         ranked.score = _score(ranked, language, unranked=bool(reranker))
+        if candidates.copies[ranked.chunk.url].page_type == "changelog" and not is_about_change(
+            question
+        ):
+            ranked.score -= _PAST_PENALTY
     return sorted(passages, key=lambda ranked: -ranked.score)
 
 

@@ -61,6 +61,15 @@ def test_a_refresh_ends_cached_answers(club, server):
 def test_an_unknown_site_or_an_empty_part_of_one_is_a_wrong_call(club):
     with pytest.raises(UsageError, match="scrapemind list"):
         ask(Site("club"), FEE)
-    crawl(club, name="club", delay=0, embed=False)
+    crawl(club, name="club", delay=0)
     with pytest.raises(UsageError, match="Widen"):
         ask(Site("club", path="/nowhere"), FEE)
+
+
+def test_release_notes_rank_below_the_manual_unless_a_change_is_asked_about(server):
+    server.add("/changelog", article("Kayak fee", "<p>The fee for a kayak is now 15 pounds.</p>"))
+    hire = '<p>The fee for a kayak is 18 pounds a day.</p><a href="/changelog">News</a>'
+    url = server.add("/", article("Hire", hire))
+    crawl(url, name="club", delay=0)
+    assert search(Site("club"), FEE)[0].url == url
+    assert search(Site("club"), "When did the kayak fee change?")[0].url == f"{url}changelog"

@@ -111,9 +111,16 @@ class Visit:
         self.dialog.get_by_role("button", name="Close").click()
         expect(self.dialog).to_be_hidden()
 
+    def settle(self):
+        """Wait until the script has run."""
+        self.page.wait_for_timeout(300)
+        app = self.page.get_by_test_id("stApp")
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+
     def use_gemini(self, key):
         self.sidebar.get_by_label("Gemini key").fill(key)
         self.sidebar.get_by_label("Gemini key").press("Enter")
+        self.settle()  # The key redraws the sidebar, which would close the list.
         self.sidebar.get_by_role("combobox").click()
         self.page.get_by_role("option", name="Gemini").click()
         expect(self.sidebar).to_contain_text("Page text leaves")
