@@ -17,7 +17,7 @@ from scrapemind.answering.respond import Responder
 from scrapemind.answering.retrieval import Retrieval, Retriever
 from scrapemind.answering.target import Shelf, Target, shelve
 from scrapemind.errors import ScrapeMindError
-from scrapemind.models.reader import AT_ONCE
+from scrapemind.models.reader import many_expected
 from scrapemind.page import Page
 from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, silent
@@ -26,6 +26,7 @@ from scrapemind.settings import Settings
 from scrapemind.store import Meter, Store
 from scrapemind.words import ago
 
+_SIDE_BY_SIDE = 3  # One question is searched while the reader has two.
 _turns: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
 
 
@@ -88,7 +89,8 @@ def ask_many(
     settings = settings or Settings()
     one = partial(ask, as_of=as_of, settings=settings, progress=progress)
     local = not is_remote(choose_model(settings, public=True)) and settings.embedder != "gemini"
-    return in_order(lambda pair: one(*pair), questions, AT_ONCE + 1 if local else 1)
+    many_expected.set()
+    return in_order(lambda pair: one(*pair), questions, _SIDE_BY_SIDE if local else 1)
 
 
 def search(

@@ -1,5 +1,6 @@
 """The reader: a Flan-T5 model that answers from a short English text, or says that it cannot."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,9 +21,11 @@ _JUDGE = (
     'Does the sentence "{text}" provide a valid answer to the question "{question}"'
     "\nOPTIONS:\n- yes\n- no"
 )
-AT_ONCE = 2
-"""Readings that run together, on one copy of the weights. One alone leaves cores idle."""
 _ANSWER_TOKENS = 8  # Enough to find the answer on the page, which is where it is shown from.
+
+many_expected = threading.Event()
+"""A reader loaded while this is set shares the cores between two readings, on one copy of the
+weights. That is quicker for a queue of questions, and slower for a single one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +43,9 @@ class _T5:
         import ctranslate2
         from tokenizers import Tokenizer
 
+        lanes = min(2, runtime.cores()) if many_expected.is_set() else 1
         self.model = ctranslate2.Translator(
-            str(folder), inter_threads=AT_ONCE, intra_threads=runtime.cores()
+            str(folder), inter_threads=lanes, intra_threads=runtime.cores() // lanes
         )
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
