@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck
@@ -11,6 +12,9 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 KEPT = ("SCRAPEMIND_MODEL_CACHE", "SCRAPEMIND_MODEL_SOURCE", "SCRAPEMIND_BROWSER")
 

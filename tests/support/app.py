@@ -7,8 +7,10 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from tests.conftest import KEPT
@@ -111,18 +113,14 @@ class Visit:
         self.dialog.get_by_role("button", name="Close").click()
         expect(self.dialog).to_be_hidden()
 
-    def settle(self):
-        """Wait until the script has run."""
-        self.page.wait_for_timeout(300)
-        app = self.page.get_by_test_id("stApp")
-        expect(app).to_have_attribute("data-test-script-state", "notRunning")
-
     def use_gemini(self, key):
         self.sidebar.get_by_label("Gemini key").fill(key)
         self.sidebar.get_by_label("Gemini key").press("Enter")
-        self.settle()  # The key redraws the sidebar, which would close the list.
-        self.sidebar.get_by_role("combobox").click()
-        self.page.get_by_role("option", name="Gemini").click()
+        for _ in range(PATIENCE):  # A redraw or a scroll of the sidebar closes the list.
+            with suppress(BrowserTimeout):
+                self.sidebar.get_by_role("combobox").click()
+                self.page.get_by_role("option", name="Gemini").click(timeout=1000)
+                break
         expect(self.sidebar).to_contain_text("Page text leaves")
 
     def crawl(self, url, name):
