@@ -168,6 +168,7 @@ def test_bad_input_gets_a_sentence_and_keeps_what_was_typed(visit, server, tmp_p
         expect(visit.status.get_by_role("alert")).to_contain_text(cause)
         expect(visit.question).to_have_value(WHEN)
     visit.enter_url(server.add("/", GARDEN))
+    visit.button("What I read").wait_for()
     visit.submit(" ")
     expect(visit.status.get_by_role("alert")).to_contain_text("question is empty")
     visit.ask(WHEN, "site:nowhere")
