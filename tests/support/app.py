@@ -90,6 +90,7 @@ class Visit:
     def enter_url(self, url):
         self.url.fill(url)
         self.url.press("Tab")
+        self.page.wait_for_timeout(300)  # As long as a person needs before the next key.
 
     def submit(self, question):
         self.question.fill(question)
