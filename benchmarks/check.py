@@ -19,7 +19,7 @@ from check_cases import Case, cases, chunked, paraphrases
 
 from scrapemind.answering.check import check
 from scrapemind.answering.draft import Citation, Draft
-from scrapemind.store.chunks import Chunk
+from scrapemind.chunking.chunks import Chunk
 
 
 def pages(source: Path) -> list[tuple[str, str]]:

@@ -14,11 +14,11 @@ from pathlib import Path
 
 import sentencex
 
+from scrapemind.chunking.chunks import Chunk, Part, split
+from scrapemind.chunking.outline import cells
 from scrapemind.evaluation.run import SUITE
 from scrapemind.page import Page
 from scrapemind.reading.html import extract
-from scrapemind.store.chunks import Chunk, Part, split
-from scrapemind.store.outline import cells
 
 Rule = Callable[[str, random.Random], str]
 

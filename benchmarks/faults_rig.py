@@ -175,7 +175,7 @@ def _served(store: Store, collection: Collection, embedder: Embedder) -> State:
             frozenset(hit.passage.text for hit in found.by_vector if hit.chunk.url == copy.url),
             store.db.value(f"{versions} AND url = ?", (store.find(collection), copy.url)),
         )
-        for copy in store.copies(collection)
+        for copy in store.page_infos(collection)
     }
 
 

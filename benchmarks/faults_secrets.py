@@ -110,4 +110,4 @@ def _unpacked(home: Path) -> list[str]:
     with Store(Settings(home=home)) as store:
         named = store.db.rows("SELECT kind, name FROM collections")
         collections = [Collection(kind, name) for kind, name in named]
-        return [repr(store.page(c, copy.url)) for c in collections for copy in store.copies(c)]
+        return [repr(store.page(c, copy.url)) for c in collections for copy in store.page_infos(c)]

@@ -27,7 +27,7 @@ from scrapemind.reading import read
 from scrapemind.settings import Settings
 from scrapemind.store import (
     Collection,
-    Narrow,
+    PageFilter,
     Prepared,
     Store,
     embed,
@@ -99,7 +99,7 @@ def put_all(store: Store, pages: Sequence[Prepared | Page]) -> None:
                 store.put(SITE, page)
 
 
-def find(settings: Settings, collection: Collection, question: str, **options: Narrow) -> None:
+def find(settings: Settings, collection: Collection, question: str, **options: PageFilter) -> None:
     embedder = FreeEmbedder()
     with Store(settings) as store:
         vector = embedder.embed_question(question)
@@ -134,8 +134,8 @@ def time_site(settings: Settings, chunks: str = "50000") -> None:
     for label, question in QUESTIONS.items():
         repeated(f"search for {label}", partial(find, settings, SITE, question))
     usual = partial(find, settings, SITE, QUESTIONS["usual words"])
-    repeated("search a tenth of the site", partial(usual, narrow=Narrow(path="/1")))
-    repeated("search one page of it", partial(usual, narrow=Narrow(path="/34/1234")))
+    repeated("search a tenth of the site", partial(usual, page_filter=PageFilter(path="/1")))
+    repeated("search one page of it", partial(usual, page_filter=PageFilter(path="/34/1234")))
 
 
 def time_urls(settings: Settings, count: str = "5000") -> None:

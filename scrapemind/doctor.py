@@ -10,8 +10,8 @@ from typing import Literal
 from scrapemind import __version__
 from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.errors import ScrapeMindError
-from scrapemind.models import catalogue
-from scrapemind.models.hub import is_ready
+from scrapemind.models import registry as catalogue
+from scrapemind.models.local.hub import is_ready
 from scrapemind.reading.browser.pool import probe
 from scrapemind.settings import Settings
 from scrapemind.store import Store

@@ -15,8 +15,8 @@ from pydantic import Field
 import scrapemind
 from scrapemind import reading
 from scrapemind.errors import ScrapeMindError, UsageError
+from scrapemind.presentation.records import Record, blank_answer, failure, record
 from scrapemind.progress import Progress, Step
-from scrapemind.records import Record, blank_answer, failure, record
 from scrapemind.settings import Settings
 
 _INSTRUCTIONS = (

@@ -31,11 +31,11 @@ from scrapemind.answering.local.calibration import FILE, Calibration, Linear
 from scrapemind.answering.local.doubts import is_beside_the_point, is_history
 from scrapemind.answering.local.proposals import Proposal, Study, propose, study
 from scrapemind.answering.local.shortlist import Candidate
-from scrapemind.answering.retrieval import Retriever
-from scrapemind.answering.search import Found
-from scrapemind.answering.target import shelve
-from scrapemind.models.reader import Reader, Reading
+from scrapemind.freshness.targets import shelve
+from scrapemind.models.local.reader import Reader, Reading
 from scrapemind.progress import silent
+from scrapemind.retrieval.ranking import Found
+from scrapemind.retrieval.retriever import Retriever
 from scrapemind.settings import Settings
 from scrapemind.store import Meter, Store
 

@@ -21,13 +21,14 @@ import numpy as np
 import torch
 
 from scrapemind import urls
-from scrapemind.reading.html import network, structured
-from scrapemind.reading.html.features import Features, features_of
-from scrapemind.reading.html.links import Links
-from scrapemind.reading.html.metadata import describe
-from scrapemind.reading.html.parsing import parse
+from scrapemind.reading.html import structured
+from scrapemind.reading.html.content import classifier
+from scrapemind.reading.html.content.features import Features, features_of
+from scrapemind.reading.html.content.metadata import describe
+from scrapemind.reading.html.parse.links import Links
+from scrapemind.reading.html.parse.tree import parse
 
-WEIGHTS = Path(network.__file__).with_name("main_content.npz")
+WEIGHTS = Path(classifier.__file__).with_name("main_content.npz")
 WIDTH, WORD_WIDTH = 32, 12
 MIN_DOMAINS = 25
 """A word must be used by this many sites, so that no one site is learnt by heart."""
@@ -114,7 +115,7 @@ def vocabulary_of(examples: list[Example]) -> dict[str, int]:
 
 def initial_weights(features: Features, vocabulary_size: int) -> dict[str, torch.Tensor]:
     shapes = {"line": (features.lines.shape[1] + WORD_WIDTH, WIDTH), "score": (WIDTH, 1)}
-    for n in range(network.ROUNDS):
+    for n in range(classifier.ROUNDS):
         shapes[f"box{n}"] = (WIDTH + features.boxes.shape[1] + WORD_WIDTH, WIDTH)
         shapes[f"context{n}"] = (7 * WIDTH, WIDTH)
     weights = {"words": torch.randn(vocabulary_size, WORD_WIDTH) * 0.02}
@@ -142,7 +143,10 @@ def fit(examples: list[Example], vocabulary: dict[str, int]) -> dict[str, np.nda
     # A reference that is mostly absent from the HTML would teach that nothing is content.
     usable = [page for page in examples if page.sizes @ page.labels > 0.4 * page.wanted]
     pages = [
-        (page, {k: torch.tensor(v) for k, v in network.inputs(page.features, vocabulary).items()})
+        (
+            page,
+            {k: torch.tensor(v) for k, v in classifier.inputs(page.features, vocabulary).items()},
+        )
         for page in usable
     ]
     weights = initial_weights(examples[0].features, len(vocabulary))
@@ -154,7 +158,7 @@ def fit(examples: list[Example], vocabulary: dict[str, int]) -> dict[str, np.nda
         order.shuffle(pages)
         for page, inputs in pages:
             known = (torch.rand(len(vocabulary), 1) > WORD_DROPOUT) / (1 - WORD_DROPOUT)
-            logits = network.logits(torch, weights | {"words": weights["words"] * known}, inputs)
+            logits = classifier.logits(torch, weights | {"words": weights["words"] * known}, inputs)
             optimiser.zero_grad()
             loss_of(logits, page).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
@@ -173,7 +177,9 @@ def held_out_logits(examples: list[Example], folds: int) -> list[np.ndarray]:
         weights = fit(others, vocabulary)
         for n, page in enumerate(examples):
             if fold_of[n] == fold:
-                scores[n] = network.logits(np, weights, network.inputs(page.features, vocabulary))
+                scores[n] = classifier.logits(
+                    np, weights, classifier.inputs(page.features, vocabulary)
+                )
     return [scores[n] for n in range(len(examples))]
 
 

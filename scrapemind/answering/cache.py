@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import date
 
 from scrapemind import __version__
-from scrapemind.answering.target import Shelf, is_barred
+from scrapemind.freshness.targets import Shelf, is_barred
 from scrapemind.results import Answer
-from scrapemind.store import Collection, Copy, Store, cache_answer, cached_answer, crawls
+from scrapemind.store import Collection, PageInfo, Store, cache_answer, cached_answer, crawls
 
 
 class Slot:
@@ -18,7 +18,13 @@ class Slot:
     ) -> None:
         self.store, self.shelf, self.as_of = store, shelf, as_of
         settings = store.settings
-        asked = (list(questions), as_of, shelf.narrow, settings.selector, len(shelf.unreadable))
+        asked = (
+            list(questions),
+            as_of,
+            shelf.page_filter,
+            settings.selector,
+            len(shelf.unreadable),
+        )
         models = (settings.model, settings.gemini_model, bool(settings.gemini_key))
         content = [(one.key, self._state(one)) for one in shelf.collections]
         self._key = repr(
@@ -43,17 +49,17 @@ class Slot:
 
     def _state(self, collection: Collection) -> object:
         if collection.kind == "page":
-            copy = self.store.copy(collection, as_of=self.as_of)
+            copy = self.store.page_info(collection, as_of=self.as_of)
             return copy and (copy.content_hash, copy.access)
         site = self.store.view(collection).collection
         return self.store.revision(collection), crawls.waiting_urls(self.store.db.connection, site)
 
-    def _unchanged(self, answer: Answer) -> dict[str, Copy]:
+    def _unchanged(self, answer: Answer) -> dict[str, PageInfo]:
         """The stored copies of the answer's sources, or nothing if any is another by now."""
         copies, first = {}, self.shelf.collections[0]
         for source in answer.sources:
             collection = first if first.kind == "site" else Collection.page(source.url)
-            copy = self.store.copy(collection, source.url, as_of=self.as_of)
+            copy = self.store.page_info(collection, source.url, as_of=self.as_of)
             if not copy or (copy.content_hash, copy.status) != (source.content_hash, source.status):
                 return {}
             copies[source.url] = copy

@@ -7,12 +7,12 @@ import msgspec
 
 from scrapemind.answering.chat_prompt import build_prompt
 from scrapemind.answering.draft import Citation, Draft, Verdict
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.errors import ModelError
-from scrapemind.models.chat import Prompt, Reply, complete
-from scrapemind.models.throttle import Transient, persist
+from scrapemind.models.remote.chat import Prompt, Reply, complete
+from scrapemind.models.remote.throttle import Transient, with_retries
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.settings import Settings
-from scrapemind.store.chunks import Chunk
 from scrapemind.store.meter import Meter, estimate_tokens
 
 WHOLE_PAGE_CHARS = 400_000
@@ -65,7 +65,7 @@ def draft_answer(
         progress(Step("answer", f"Asking {model}"))
         return _metered(model, prompt, settings, meter)
 
-    reply = persist(attempt, progress)
+    reply = with_retries(attempt, progress)
     if reply.fault:
         raise ModelError(reply.fault)
     return _draft(_parse(reply.text, model), whole_page)

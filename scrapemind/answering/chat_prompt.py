@@ -4,8 +4,8 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from scrapemind.models.chat import Prompt
-from scrapemind.store.chunks import Chunk
+from scrapemind.chunking.chunks import Chunk
+from scrapemind.models.remote.chat import Prompt
 
 EARLIER_QUESTIONS = 3
 

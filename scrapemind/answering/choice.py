@@ -1,6 +1,6 @@
 """Which model answers, and so whether page text leaves this machine."""
 
-from scrapemind.models.catalogue import READERS
+from scrapemind.models.registry import READERS
 from scrapemind.settings import Settings
 
 

@@ -4,9 +4,9 @@ import re
 
 from scrapemind import urls
 from scrapemind.answering.check import Span
-from scrapemind.answering.check.tokens import is_content, meaning, stem, tokenize
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.results import FoundChunk, Quote
-from scrapemind.store.chunks import Chunk
+from scrapemind.text.tokens import is_content, meaning, stem, tokenize
 
 
 def shown(chunk: Chunk, score: float) -> FoundChunk:

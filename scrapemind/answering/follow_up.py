@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from scrapemind.store.terms import STOP_WORDS
+from scrapemind.text.keywords import STOP_WORDS
 
 _PRONOUN = re.compile(
     r"\b(?:(?P<owns>its|their|his)|it|they|them|he|she|(?:that|this) one)\b(?!['’])"

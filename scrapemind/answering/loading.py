@@ -8,10 +8,10 @@ from importlib import import_module
 
 from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.errors import ModelError
-from scrapemind.models import hub
-from scrapemind.models.catalogue import EMBEDDER, READERS, RERANKER, LocalModel
-from scrapemind.models.encoders import LocalEmbedder, Reranker
-from scrapemind.models.reader import Reader
+from scrapemind.models.local import hub
+from scrapemind.models.local.encoders import LocalEmbedder, Reranker
+from scrapemind.models.local.reader import Reader
+from scrapemind.models.registry import EMBEDDER, READERS, RERANKER, ModelSpec
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
 
@@ -39,8 +39,8 @@ def start(settings: Settings, *, reader: bool) -> None:
 
 def _loaders(
     settings: Settings, progress: Progress, *, reader: bool
-) -> dict[LocalModel, Callable[[], object]]:
-    loaders: dict[LocalModel, Callable[[], object]] = {}
+) -> dict[ModelSpec, Callable[[], object]]:
+    loaders: dict[ModelSpec, Callable[[], object]] = {}
     if settings.embedder == "local":
         loaders[EMBEDDER] = LocalEmbedder(EMBEDDER, settings, progress).load
     loaders[RERANKER] = partial(Reranker, settings, progress)

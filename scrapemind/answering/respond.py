@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 from scrapemind.answering import evidence
 from scrapemind.answering.check import Span, check, locate
-from scrapemind.answering.check.tokens import meaning
 from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.answering.draft import Citation, Draft
 from scrapemind.answering.local import LocalModel
-from scrapemind.answering.question import needs_whole_page
-from scrapemind.answering.retrieval import Retrieval, Retriever
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.errors import ModelError
 from scrapemind.results import Answer, Quote, Source, Status
+from scrapemind.retrieval.retriever import Retrieval, Retriever
 from scrapemind.store import Collection
-from scrapemind.store.chunks import Chunk
+from scrapemind.text.questions import needs_whole_page
+from scrapemind.text.tokens import meaning
 
 RELATED = 3
 _UNSURE = "The answer may be in the passage shown, but the model could not confirm it."

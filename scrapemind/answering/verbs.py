@@ -12,19 +12,19 @@ from weakref import WeakValueDictionary
 from scrapemind.answering import cache, evidence, loading
 from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.answering.follow_up import stand_alone
-from scrapemind.answering.question import cleaned
 from scrapemind.answering.respond import Responder
-from scrapemind.answering.retrieval import Retrieval, Retriever
-from scrapemind.answering.target import Shelf, Target, shelve
 from scrapemind.errors import ScrapeMindError
-from scrapemind.models.reader import many_expected
+from scrapemind.freshness.targets import Shelf, Target, shelve
+from scrapemind.models.local.reader import many_expected
 from scrapemind.page import Page
 from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, silent
 from scrapemind.results import Answer, FoundChunk
+from scrapemind.retrieval.retriever import Retrieval, Retriever
 from scrapemind.settings import Settings
 from scrapemind.store import Meter, Store
-from scrapemind.words import ago
+from scrapemind.text.humanize import ago
+from scrapemind.text.questions import cleaned
 
 _SIDE_BY_SIDE = 3  # One question is searched while the reader has two.
 _turns: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()

@@ -22,7 +22,7 @@ def secrets_of(settings: "Settings") -> set[str]:
         value = secret.get_secret_value()
         values |= {value, value.rpartition(" ")[2]}  # `Bearer TOKEN`, and the token alone.
     if settings.cookies:
-        from scrapemind.reading.credentials import read_cookie_file
+        from scrapemind.reading.http.credentials import read_cookie_file
 
         with suppress(UsageError):  # The fetch reports a faulty file.
             values.update(cookie.value or "" for cookie in read_cookie_file(settings.cookies))

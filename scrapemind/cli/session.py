@@ -77,7 +77,7 @@ class Session:
             self.emit(result)
 
     def emit(self, result: object) -> None:
-        from scrapemind.records import record
+        from scrapemind.presentation.records import record
 
         self.print(json_line(record(result)))
 
@@ -101,7 +101,7 @@ class Session:
         if not self.as_json:
             self.note(label + message)
             return
-        from scrapemind.records import blank_answer, failure
+        from scrapemind.presentation.records import blank_answer, failure
 
         like = None if self.question is None else blank_answer(self.question)
         try:

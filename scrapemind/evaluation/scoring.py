@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from scrapemind.answering.check.quantities import quantities
-from scrapemind.answering.check.tokens import meaning, tokenize
 from scrapemind.errors import UsageError
 from scrapemind.evaluation.rows import BadRow, Row
 from scrapemind.results import Answer
+from scrapemind.text.tokens import meaning, tokenize
 
 MEASURES = ("retrieval", "correctness", "support", "abstention")
 

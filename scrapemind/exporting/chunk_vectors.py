@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.models.embedder import Embedder, Vectors
 from scrapemind.models.embedders import embedder_for
 from scrapemind.progress import Progress
-from scrapemind.sites.report_subject import Subject
-from scrapemind.store import Meter, embed, vectors
-from scrapemind.store.chunks import Chunk
-from scrapemind.store.embedding import BATCH_CHUNKS
+from scrapemind.reports.subject import Subject
+from scrapemind.store import Meter, embed
+from scrapemind.store.index import vectors
+from scrapemind.store.index.embedding import BATCH_CHUNKS
 from scrapemind.store.prepared import remote_text, text_hash
 
 _DECIMALS = 7

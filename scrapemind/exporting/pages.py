@@ -6,6 +6,7 @@ from datetime import UTC
 from email.utils import parsedate_to_datetime
 
 from scrapemind import urls
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.exporting import tables
 from scrapemind.exporting.markup import table_html
 from scrapemind.exporting.schemas import (
@@ -19,9 +20,8 @@ from scrapemind.exporting.schemas import (
 )
 from scrapemind.exporting.snapshot import main_blocks
 from scrapemind.page import Block, Page
-from scrapemind.sites.report_subject import Held
+from scrapemind.reports.subject import Held
 from scrapemind.store import estimate_tokens
-from scrapemind.store.chunks import Chunk
 
 
 def page_file(held: Held, page: Page, *, snapshot: str) -> PageFile:

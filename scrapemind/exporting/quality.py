@@ -6,10 +6,10 @@ from dataclasses import replace
 from scrapemind.exporting import layout
 from scrapemind.exporting.files import Files, csv_lines, json_file
 from scrapemind.exporting.schemas import QualityRow
-from scrapemind.sites.report_staleness import age_of
-from scrapemind.sites.report_subject import Held, Subject
-from scrapemind.sites.report_types import Report, Week
-from scrapemind.sites.reporting import cause_of, report_on
+from scrapemind.reports.staleness import age_of
+from scrapemind.reports.subject import Held, Subject
+from scrapemind.reports.types import Report, Week
+from scrapemind.reports.verbs import cause_of, report_on
 
 
 def write_quality(files: Files, subject: Subject) -> Report:

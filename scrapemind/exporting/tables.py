@@ -1,8 +1,8 @@
 """A table block as a grid, and as HTML made from that grid."""
 
+from scrapemind.chunking.outline import cells
 from scrapemind.exporting.markup import inline
 from scrapemind.page import Block
-from scrapemind.store.outline import cells
 
 Row = list[str]
 

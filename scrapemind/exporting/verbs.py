@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapemind import __version__
+from scrapemind.chunking.chunks import SPLITTER
 from scrapemind.errors import UsageError
 from scrapemind.exporting import layout
 from scrapemind.exporting.files import Files, json_file, json_line
@@ -18,11 +19,10 @@ from scrapemind.exporting.quality import write_quality
 from scrapemind.exporting.schemas import ChunkLine, EmbeddingLine, Manifest, Version
 from scrapemind.exporting.snapshot import snapshot
 from scrapemind.progress import Progress, Step, silent
+from scrapemind.reports.subject import Held, Subject, subject_named
+from scrapemind.reports.types import Report
 from scrapemind.settings import Settings
-from scrapemind.sites.report_subject import Held, Subject, subject_named
-from scrapemind.sites.report_types import Report
 from scrapemind.store import Store
-from scrapemind.store.chunks import SPLITTER
 from scrapemind.store.database import explained
 
 if TYPE_CHECKING:

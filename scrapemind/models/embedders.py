@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from scrapemind.models.catalogue import EMBEDDER, MULTILINGUAL_EMBEDDER
 from scrapemind.models.embedder import Embedder
-from scrapemind.models.encoders import LocalEmbedder
+from scrapemind.models.local.encoders import LocalEmbedder
+from scrapemind.models.registry import EMBEDDER, MULTILINGUAL_EMBEDDER
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
 
@@ -16,7 +16,7 @@ def embedder_for(
 ) -> Embedder:
     """`languages` are those of the text to be searched, with their shares if there are several."""
     if settings.embedder == "gemini":
-        from scrapemind.models.gemini_embedder import GeminiEmbedder
+        from scrapemind.models.remote.gemini_embedder import GeminiEmbedder
 
         return GeminiEmbedder(settings, progress)
     shares = languages if isinstance(languages, Mapping) else dict.fromkeys(languages, 1.0)

@@ -12,8 +12,8 @@ from langchain_core.documents import Document
 from scrapemind import urls as addresses
 from scrapemind.page import Page
 from scrapemind.progress import Progress, silent
-from scrapemind.reading.reader import Reader
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.http.response import ReadError
+from scrapemind.reading.reader import PageReader
 from scrapemind.reading.verbs import read_many
 from scrapemind.settings import Settings
 
@@ -86,7 +86,7 @@ class PageLoader(WebBaseLoader):
 
     def _texts(self, urls: list[str]) -> Iterator[str]:
         typed = [addresses.from_user(url, files=not self.settings.foreign_urls) for url in urls]
-        with Reader(self.settings, typed, self.progress) as reader:
+        with PageReader(self.settings, typed, self.progress) as reader:
             for response in map(reader.fetch, typed):
                 if not response.ok:
                     reason = f"{response.url} answered HTTP {response.status}. Check the URL."

@@ -9,7 +9,7 @@ from scrapemind.progress import Progress
 from scrapemind.reading import limits, outcome
 from scrapemind.reading.formats import ocr, speech
 from scrapemind.reading.formats.captions import read_captions
-from scrapemind.reading.response import ReadError, Response, strictest
+from scrapemind.reading.http.response import ReadError, Response, strictest
 from scrapemind.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from textwrap import shorten
 
 from scrapemind.page import Document, Page, Problem
-from scrapemind.reading.response import ReadError, Response
+from scrapemind.reading.http.response import ReadError, Response
 
 _SIGN_IN = "If you have access, pass your session with --cookies or --header"
 _SAVE = "save the page from your browser and give the file's path"

@@ -1,4 +1,4 @@
-"""`Reader` takes a URL through the fetch and the reader of its format to a `Page`."""
+"""`PageReader` takes a URL through the fetch and the reader of its format to a `Page`."""
 
 import re
 import time
@@ -12,18 +12,18 @@ from scrapemind.errors import UsageError
 from scrapemind.page import Page
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.reading import limits, outcome
-from scrapemind.reading.fetch import ROBOT_NAME, Errand, Fetcher, anything, onward
 from scrapemind.reading.formats.files import read_file
 from scrapemind.reading.formats.sniff import format_of
 from scrapemind.reading.formats.text import read_text
-from scrapemind.reading.language import language_of
+from scrapemind.reading.http.fetch import ROBOT_NAME, Fetcher, FetchRequest, anything, onward
+from scrapemind.reading.http.response import ReadError, Response, Validators, strictest
 from scrapemind.reading.media import media_to_read, read_media
-from scrapemind.reading.response import ReadError, Response, Validators, strictest
 from scrapemind.reading.web import WebReader
 from scrapemind.settings import Settings
+from scrapemind.text.language import language_of
 
 
-class Reader:
+class PageReader:
     """Holds the guard, the connections, the cookies and the browser. Threads may share one.
 
     `typed_urls` are those that the user gave, as `urls.from_user` returns them: only they may be
@@ -63,7 +63,7 @@ class Reader:
     ) -> Response:
         """The raw reply, of any status. Raises `ReadError` if there is none."""
         url = urls.identity(url)
-        return self._fetcher.fetch(url, Errand(url, self._deadline(), known, may_follow))
+        return self._fetcher.fetch(url, FetchRequest(url, self._deadline(), known, may_follow))
 
     def read(
         self,
@@ -83,7 +83,7 @@ class Reader:
         """
         url = urls.identity(url)
         self._progress(Step("fetch", url))
-        errand = Errand(url, self._deadline(), self._validators(known), may_follow, wants)
+        errand = FetchRequest(url, self._deadline(), self._validators(known), may_follow, wants)
         try:
             page, response = self._arrive(errand, screenshot)
         except ReadError as error:
@@ -113,7 +113,7 @@ class Reader:
             return None
         return Validators(known.final_url, known.etag, known.last_modified)
 
-    def _arrive(self, errand: Errand, screenshot: Path | None) -> tuple[Page, Response]:
+    def _arrive(self, errand: FetchRequest, screenshot: Path | None) -> tuple[Page, Response]:
         """Follow refreshes and scripted moves to the page itself, and read that."""
         url, access = errand.page_url, strictest("public")
         for _ in range(limits.REFRESHES + 1):
@@ -131,7 +131,7 @@ class Reader:
         )
 
     def _read_body(
-        self, page: Page, response: Response, errand: Errand, screenshot: Path | None
+        self, page: Page, response: Response, errand: FetchRequest, screenshot: Path | None
     ) -> str | None:
         if response.status == 304:
             return None
@@ -156,7 +156,7 @@ class Reader:
             """All of a page's media share one time-out, which only fetching uses up."""
             nonlocal spent
             started = time.monotonic()
-            errand = Errand(page.url, self._deadline() - spent, max_bytes=limits.MEDIA_BYTES)
+            errand = FetchRequest(page.url, self._deadline() - spent, max_bytes=limits.MEDIA_BYTES)
             try:
                 return self._fetcher.fetch(urls.identity(url), errand)
             finally:

@@ -8,9 +8,9 @@ from scrapemind.errors import UsageError
 from scrapemind.page import Page
 from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, silent
+from scrapemind.reading.http.response import ReadError
 from scrapemind.reading.outcome import failed
-from scrapemind.reading.reader import Reader
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.reader import PageReader
 from scrapemind.settings import Settings
 
 _SIDE_BY_SIDE = 6
@@ -29,7 +29,7 @@ def read(
     """
     settings = settings or Settings()
     url = addresses.from_user(url, files=not settings.foreign_urls)
-    with Reader(settings, [url], progress) as reader:
+    with PageReader(settings, [url], progress) as reader:
         return reader.read(url, screenshot=Path(screenshot).expanduser() if screenshot else None)
 
 
@@ -53,7 +53,7 @@ def read_many(
             return target
         return reader.read(target, known=known.get(addresses.identity(target)))
 
-    with Reader(settings, typed, progress) as reader:
+    with PageReader(settings, typed, progress) as reader:
         yield from (done.result() for done in in_order(page, targets, _SIDE_BY_SIDE))
 
 

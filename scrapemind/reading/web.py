@@ -13,9 +13,9 @@ from scrapemind.errors import ScrapeMindError
 from scrapemind.page import Page
 from scrapemind.progress import Progress, Step
 from scrapemind.reading import limits, outcome
-from scrapemind.reading.fetch import Errand, Fetcher
 from scrapemind.reading.html import Extraction, extract
-from scrapemind.reading.response import ReadError, Response
+from scrapemind.reading.http.fetch import Fetcher, FetchRequest
+from scrapemind.reading.http.response import ReadError, Response
 from scrapemind.settings import Settings
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class WebReader:
             pool.close()
 
     def read(
-        self, page: Page, response: Response, errand: Errand, screenshot: Path | None
+        self, page: Page, response: Response, request: FetchRequest, screenshot: Path | None
     ) -> str | None:
         """Fill in `page`; or, if it only leads on to another URL, return that."""
         html = _whole_blocks(response.text) if response.cut_short else response.text
@@ -55,7 +55,7 @@ class WebReader:
             _adopt(page, found, "Read it with --render auto.")
             return None
         try:
-            rendering, drawn = self._render(response, html, errand, screenshot)
+            rendering, drawn = self._render(response, html, request, screenshot)
         except ReadError as error:
             if screenshot:
                 raise ScrapeMindError(f"No screenshot could be taken. {error}") from None
@@ -84,13 +84,13 @@ class WebReader:
         return self._settings.render == "always" and found.problem != "limit"
 
     def _render(
-        self, response: Response, html: str, errand: Errand, screenshot: Path | None
+        self, response: Response, html: str, request: FetchRequest, screenshot: Path | None
     ) -> tuple["Rendering", Extraction]:
-        from scrapemind.reading.browser.traffic import Visit
+        from scrapemind.reading.browser.traffic import Navigation
 
         guard, credentials = self._fetcher.guard, self._fetcher.credentials
         # The scripts of a page that a redirect led to do not inherit the typed host's rights.
-        home = errand.page_url if urls.host(errand.page_url) == urls.host(response.url) else ""
+        home = request.page_url if urls.host(request.page_url) == urls.host(response.url) else ""
         extracted = lru_cache(maxsize=1)(self._extract)
 
         def connect(host: str, port: int) -> socket.socket:
@@ -103,14 +103,14 @@ class WebReader:
             return not (is_awaited and found.problem == "needs_browser")
 
         has_rights = bool(credentials.headers_for(response.url, home))
-        visit = Visit(
+        visit = Navigation(
             url=response.url,
             html=html,
             headers=dict(response.headers),
             cookies=credentials.cookies_of(response.url),
             connect=connect,
             headers_for=lambda url: credentials.headers_for(url, home) if has_rights else {},
-            may_follow=errand.may_follow,
+            may_follow=request.may_follow,
             is_whole=is_whole,
             screenshot=screenshot,
         )

@@ -9,12 +9,12 @@ from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
+from scrapemind.sites.engine.workers import open_workers
 from scrapemind.sites.records import site_id, stored_scope
-from scrapemind.sites.rules import Rules, folder_of, host_of
 from scrapemind.sites.running import Context, holding, run_site
-from scrapemind.sites.scope import Scope, load_scope
+from scrapemind.sites.scope.definition import Scope, load_scope
+from scrapemind.sites.scope.rules import Rules, folder_of, host_of
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.sites.workers import open_workers
 from scrapemind.store import Store, crawls
 
 

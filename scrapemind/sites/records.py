@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
-from scrapemind.sites.scope import Scope, parse_scope
+from scrapemind.sites.scope.definition import Scope, parse_scope
 from scrapemind.sites.summary import Decision
 from scrapemind.store import Collection, Store, crawls
 from scrapemind.store.crawls import Entry, Profile, SiteRecord

@@ -8,11 +8,11 @@ from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.settings import Settings
+from scrapemind.sites.engine.workers import open_workers
 from scrapemind.sites.records import site_id, stored_scope
 from scrapemind.sites.running import Context, SiteBusy, holding, run_site
 from scrapemind.sites.single_pages import by_due_time, lacking_credentials, refresh_pages
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.sites.workers import open_workers
 from scrapemind.store import Collection, Store, crawls
 
 SHORTEST_WAIT, LONGEST_WAIT = 60, 3600

@@ -11,18 +11,18 @@ from scrapemind import urls
 from scrapemind.errors import ScrapeMindError
 from scrapemind.progress import Progress, Step
 from scrapemind.settings import Settings
-from scrapemind.sites import visit
-from scrapemind.sites.census import take_census
-from scrapemind.sites.coordinator import Coordinator
-from scrapemind.sites.discovery import Discovery
-from scrapemind.sites.health import Health, health
-from scrapemind.sites.ledger import Ledger
-from scrapemind.sites.outcomes import GRACE_DAYS, Outcomes
-from scrapemind.sites.rules import OUTSIDE, Rules, folder_of
-from scrapemind.sites.scope import Scope
-from scrapemind.sites.settling import settle
+from scrapemind.sites.analysis.health import Health, health
+from scrapemind.sites.analysis.site_wide import settle
+from scrapemind.sites.engine import visit
+from scrapemind.sites.engine.census import take_census
+from scrapemind.sites.engine.coordinator import Coordinator
+from scrapemind.sites.engine.discovery import Discovery
+from scrapemind.sites.engine.outcomes import GRACE_DAYS, Outcomes
+from scrapemind.sites.engine.state import Ledger
+from scrapemind.sites.engine.workers import Workers
+from scrapemind.sites.scope.definition import Scope
+from scrapemind.sites.scope.rules import OUTSIDE, Rules, folder_of
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.sites.workers import Workers
 from scrapemind.store import Collection, Store, embed
 from scrapemind.store.crawls import Run, RunKind
 from scrapemind.store.database import explained

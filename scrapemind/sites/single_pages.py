@@ -5,18 +5,18 @@ from datetime import datetime
 from typing import NamedTuple
 
 from scrapemind import urls
+from scrapemind.freshness import schedule
+from scrapemind.freshness.readings import take_reading
 from scrapemind.page import Page
+from scrapemind.page_types import page_type
 from scrapemind.progress import Step
-from scrapemind.reading.reader import Reader
+from scrapemind.reading.reader import PageReader
 from scrapemind.settings import Settings
-from scrapemind.sites import schedule
-from scrapemind.sites.pacing import Pace, is_overloaded
-from scrapemind.sites.page_types import page_type
+from scrapemind.sites.engine.pacing import Pace, is_overloaded
 from scrapemind.sites.running import Context, embed_collection
-from scrapemind.sites.scope import DELAY
+from scrapemind.sites.scope.definition import DELAY
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.store import Collection, Copy, Store, crawls
-from scrapemind.store.readings import take_reading
+from scrapemind.store import Collection, PageInfo, Store, crawls
 
 NAME = "single pages"
 
@@ -24,16 +24,16 @@ NAME = "single pages"
 class _Stored(NamedTuple):
     due_at: float
     collection: Collection
-    copy: Copy
+    copy: PageInfo
 
 
 def by_due_time(store: Store, collections: list[Collection]) -> list[_Stored]:
-    found = [(collection, store.copy(collection)) for collection in collections]
+    found = [(collection, store.page_info(collection)) for collection in collections]
     stored = [_Stored(_due_at(store, c, copy), c, copy) for c, copy in found if copy]
     return sorted(stored, key=lambda page: page.due_at)
 
 
-def _due_at(store: Store, collection: Collection, copy: Copy) -> float:
+def _due_at(store: Store, collection: Collection, copy: PageInfo) -> float:
     target, read_at = schedule.target(page_type(copy.url), {}), copy.fetched_at.timestamp()
     if copy.failed_at:  # The longer it has been failing, the longer it is left.
         failed_at = copy.failed_at.timestamp()
@@ -87,7 +87,7 @@ def _read(settings: Settings, known: Page, pace: Pace) -> Page:
     if known.rendered and settings.render == "auto":
         settings = settings.model_copy(update={"render": "always"})
     started = time.monotonic()
-    with Reader(settings, [known.url]) as reader:
+    with PageReader(settings, [known.url]) as reader:
         page = reader.read(known.url, known=known)
     now = time.monotonic()
     pace.answered(now, now - started, strained=is_overloaded(page), retry_after=page.retry_after)
@@ -104,7 +104,7 @@ def _take(context: Context, summary: CrawlSummary, known: Page, page: Page) -> N
     summary.removed += change == "gone"
     if change == "failed":
         summary.failed += 1
-        copy = store.copy(collection)
+        copy = store.page_info(collection)
         summary.warnings.append(f"{known.url} keeps its last good copy. {copy and copy.reason}")
     elif change in ("new", "changed"):
         summary.fetched += 1

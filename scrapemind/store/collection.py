@@ -32,7 +32,7 @@ class Collection:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Narrow:
+class PageFilter:
     """Keeps a search to some of a site's pages. An empty field keeps all."""
 
     path: str = ""
@@ -45,7 +45,7 @@ class Narrow:
         return bool(self.path or self.page_type or self.language)
 
 
-EVERYTHING = Narrow()
+EVERYTHING = PageFilter()
 
 VERSIONS = "pages g CROSS JOIN versions v ON v.page = g.id"
 PASSAGES = f"{VERSIONS} CROSS JOIN passages p ON p.version = v.id"
@@ -62,7 +62,7 @@ class View:
     collection: int
     as_of: date | None = None
     """A moment, or a day, which counts to its end in local time."""
-    narrow: Narrow = EVERYTHING
+    page_filter: PageFilter = EVERYTHING
     waiting: bool = False
     """Pick the versions that wait for their vectors, and not those in service."""
     duplicates: bool = False
@@ -73,7 +73,7 @@ class View:
         conditions = ["g.collection = :collection", self._when()]
         if not (self.duplicates or self.as_of):
             conditions.append("g.behind IS NULL")
-        if self.narrow:  # A page also stands for its hidden duplicates.
+        if self.page_filter:  # A page also stands for its hidden duplicates.
             conditions.append(
                 f"""({self._narrowed("g")} OR EXISTS (
                     SELECT 1 FROM pages twin
@@ -85,9 +85,9 @@ class View:
         return more | {
             "collection": self.collection,
             "moment": self.as_of and stamp(_moment(self.as_of)),
-            "path": path_of(self.narrow.path),
-            "page_type": self.narrow.page_type.strip(),
-            "language": tag_of(self.narrow.language),
+            "path": path_of(self.page_filter.path),
+            "page_type": self.page_filter.page_type.strip(),
+            "language": tag_of(self.page_filter.language),
         }
 
     def _when(self) -> str:
@@ -101,9 +101,9 @@ class View:
         # `pt` takes in `pt-br`, and `pt-br` takes in a page known only to be `pt`.
         tag = f"coalesce(nullif({page}.locale, ''), v.language)"
         conditions = [
-            self.narrow.path and f"instr({page}.path, :path) = 1",
-            self.narrow.page_type and f"{page}.page_type = :page_type COLLATE NOCASE",
-            self.narrow.language
+            self.page_filter.path and f"instr({page}.path, :path) = 1",
+            self.page_filter.page_type and f"{page}.page_type = :page_type COLLATE NOCASE",
+            self.page_filter.language
             and f"""(instr({tag} || '-', :language || '-') = 1 OR v.language = :language
                 OR instr(:language, {tag} || '-') = 1)""",
         ]

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.page import Access, Page, PageStatus, Problem
 from scrapemind.results import Source
-from scrapemind.store.chunks import Chunk
 from scrapemind.store.collection import VERSIONS, View
 from scrapemind.store.database import Database, damaged
 from scrapemind.store.prepared import UNDECODABLE, decode_chunk, decode_page
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Copy:
+class PageInfo:
     """What is known of a stored version of a page, without unpacking it."""
 
     url: str
@@ -51,11 +51,11 @@ class Copy:
         return Source(**{name: getattr(self, name) for name in Source.__dataclass_fields__})
 
 
-_FIELDS = (*Copy.__dataclass_fields__, "failed_problem", "failed_reason")
+_FIELDS = (*PageInfo.__dataclass_fields__, "failed_problem", "failed_reason")
 _COLUMNS = ", ".join(_FIELDS).replace("duplicate", "behind")
 
 
-def read_copies(db: Database, view: View, urls: Iterable[str] | None = None) -> list[Copy]:
+def read_copies(db: Database, view: View, urls: Iterable[str] | None = None) -> list[PageInfo]:
     """The pages in view, or those of them that have these URLs, in the order of their URLs."""
     chosen = "TRUE" if urls is None else "g.url IN (SELECT value FROM json_each(:urls))"
     rows = db.rows(
@@ -65,7 +65,7 @@ def read_copies(db: Database, view: View, urls: Iterable[str] | None = None) -> 
     return [_copy(dict(zip(_FIELDS, row, strict=True)), past=bool(view.as_of)) for row in rows]
 
 
-def _copy(facts: dict[str, Any], *, past: bool) -> Copy:
+def _copy(facts: dict[str, Any], *, past: bool) -> PageInfo:
     problem, reason = facts.pop("failed_problem"), facts.pop("failed_reason")
     facts["duplicate"] = bool(facts["duplicate"])
     if past:
@@ -75,7 +75,7 @@ def _copy(facts: dict[str, Any], *, past: bool) -> Copy:
         facts["reason"] = " ".join(filter(None, [reason, facts["reason"]]))
     for name in ("since", "fetched_at", "failed_at"):
         facts[name] = facts[name] and datetime.fromisoformat(facts[name])
-    return Copy(**facts)
+    return PageInfo(**facts)
 
 
 def read_chunks(db: Database, ids: Iterable[int]) -> dict[int, Chunk]:

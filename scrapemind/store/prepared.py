@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 import zstandard
 
+from scrapemind.chunking.chunks import SPLITTER, Chunk, split
 from scrapemind.page import Page
-from scrapemind.store.chunks import SPLITTER, Chunk, split
 from scrapemind.store.database import stamp
-from scrapemind.store.terms import TOKENIZER, searchable
+from scrapemind.text.keywords import TOKENIZER, searchable
 
 RECIPE = f"{SPLITTER}; {TOKENIZER}"
 

@@ -4,14 +4,14 @@ from collections import Counter
 from datetime import date, datetime
 from typing import Literal, Self
 
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.page import Page
 from scrapemind.settings import Settings
-from scrapemind.store import keywords
-from scrapemind.store.chroma_folder import ChromaFolder
-from scrapemind.store.chunks import Chunk
 from scrapemind.store.collection import VERSIONS, Collection, View, path_of, tag_of
-from scrapemind.store.copies import Copy, read_copies, read_page, version_chunks
+from scrapemind.store.copies import PageInfo, read_copies, read_page, version_chunks
 from scrapemind.store.database import Database, stamp
+from scrapemind.store.index import keywords
+from scrapemind.store.index.chroma_folder import ChromaFolder
 from scrapemind.store.prepared import RECIPE, Prepared, prepare, text_hash
 from scrapemind.store.schema import STEPS
 from scrapemind.store.versions import Versions
@@ -85,14 +85,14 @@ class Store:
         """A collection that does not exist is seen as empty."""
         return View(self.find(collection) or 0, as_of, duplicates=True)
 
-    def copy(
+    def page_info(
         self, collection: Collection, url: str = "", *, as_of: date | None = None
-    ) -> Copy | None:
+    ) -> PageInfo | None:
         """The facts about the version that is in service, or was on a given day."""
         copies = read_copies(self.db, self.view(collection, as_of), [url or collection.name])
         return copies[0] if copies else None
 
-    def copies(self, collection: Collection) -> list[Copy]:
+    def page_infos(self, collection: Collection) -> list[PageInfo]:
         """The facts about every page in service."""
         return read_copies(self.db, self.view(collection))
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from scrapemind.store import keywords
 from scrapemind.store.copies import read_page, version_chunks
 from scrapemind.store.database import Database
+from scrapemind.store.index import keywords
 from scrapemind.store.prepared import RECIPE, Prepared, prepare
-from scrapemind.store.terms import searchable
+from scrapemind.text.keywords import searchable
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ import streamlit as st
 import scrapemind
 from scrapemind.errors import ScrapeMindError
 from scrapemind.store import Collection, Store
+from scrapemind.text.humanize import counted
 from scrapemind.ui import chores, host
 from scrapemind.ui.live import watch
 from scrapemind.ui.tab import Tab, this_tab
@@ -16,7 +17,6 @@ from scrapemind.ui.views import pages
 from scrapemind.ui.views.markup import note, problem, short, tag
 from scrapemind.ui.views.progress import progress
 from scrapemind.ui.views.report import charts
-from scrapemind.words import counted
 
 
 def open_dialog(tab: Tab, dialog: Callable[..., None], *args: Any) -> None:
@@ -53,7 +53,7 @@ def what_i_read(tab: Tab, urls: list[str]) -> None:
     url, site = _choose(urls), tab.target.site if tab.target else ""
     collection = Collection.site(site) if site else Collection.page(url)
     with Store(host.settings()) as store:
-        page, copy = store.page(collection, url), store.copy(collection, url)
+        page, copy = store.page(collection, url), store.page_info(collection, url)
     if not (page and copy):
         st.html(note("This page is no longer stored: it was forgotten, or is gone from its site."))
         return
@@ -83,7 +83,7 @@ def history(tab: Tab, kind: str, name: str) -> None:
     urls = [name]
     if kind == "site":
         with Store(host.settings()) as store:
-            copies = store.copies(Collection.site(name))
+            copies = store.page_infos(Collection.site(name))
         urls = [copy.url for copy in sorted(copies, key=lambda copy: copy.since, reverse=True)]
     if not urls:
         st.html(note("This site has no pages yet."))

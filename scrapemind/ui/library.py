@@ -9,6 +9,7 @@ import scrapemind
 from scrapemind import urls
 from scrapemind.errors import ScrapeMindError
 from scrapemind.store import Collection, Stored
+from scrapemind.text.humanize import counted
 from scrapemind.ui import chores, dialogs, form, host
 from scrapemind.ui.jobs import Job
 from scrapemind.ui.live import watch
@@ -17,7 +18,6 @@ from scrapemind.ui.targets import SITE
 from scrapemind.ui.views import shelf
 from scrapemind.ui.views.markup import join, note, problem, short, tag
 from scrapemind.ui.views.progress import progress
-from scrapemind.words import counted
 
 LISTED = 8
 

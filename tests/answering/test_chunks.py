@@ -3,8 +3,8 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scrapemind.chunking.chunks import CHUNK_CHARS, OVERLAP_CHARS, split
 from scrapemind.page import Block
-from scrapemind.store.chunks import CHUNK_CHARS, OVERLAP_CHARS, split
 from tests.support.chunks import chunks_of, page_of
 
 

@@ -5,7 +5,7 @@ from scrapemind.answering.check import check
 from scrapemind.answering.draft import Citation, Draft
 from scrapemind.answering.evidence import key_span
 from scrapemind.answering.local.phrasing import ANSWER_CHARS, word
-from scrapemind.answering.statements import statements
+from scrapemind.chunking.statements import statements
 from tests.support.chunks import chunks_of
 
 

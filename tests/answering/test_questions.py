@@ -1,11 +1,11 @@
 import pytest
 
 from scrapemind import UsageError
-from scrapemind.answering import question
 from scrapemind.answering.follow_up import stand_alone
-from scrapemind.models.encoders import Reranker
+from scrapemind.models.local.encoders import Reranker
 from scrapemind.progress import silent
-from scrapemind.store.terms import searchable, terms
+from scrapemind.text import questions as question
+from scrapemind.text.keywords import searchable, terms
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from scrapemind import ui
 from scrapemind.answering.evidence import shown
+from scrapemind.chunking.chunks import split
 from scrapemind.page import Block
 from scrapemind.progress import Step
 from scrapemind.results import Answer, Quote, Source
 from scrapemind.settings import Settings
-from scrapemind.store.chunks import split
 from scrapemind.ui.privacy import where_text_goes
 from scrapemind.ui.views import answer, pages
 from scrapemind.ui.views.evidence import evidence

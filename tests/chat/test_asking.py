@@ -6,8 +6,8 @@ import pytest
 
 import scrapemind
 from scrapemind.evaluation.run import SUITE
-from scrapemind.models import catalogue
-from scrapemind.reading.reader import Reader
+from scrapemind.models import registry as catalogue
+from scrapemind.reading.reader import PageReader
 from scrapemind.settings import Settings
 from tests.support.gemini import KEY, ended, says
 from tests.support.server import article
@@ -34,8 +34,8 @@ def ask(gemini, server, monkeypatch):
 @pytest.fixture
 def public(monkeypatch):
     """No test can reach a public address, so pages from loopback are relabelled."""
-    read = Reader.read
-    monkeypatch.setattr(Reader, "read", lambda *a, **k: replace(read(*a, **k), access="public"))
+    read = PageReader.read
+    monkeypatch.setattr(PageReader, "read", lambda *a, **k: replace(read(*a, **k), access="public"))
 
 
 @BOTH

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapemind.errors import ModelError, QuotaError
-from scrapemind.models import throttle
-from scrapemind.models.gemini_embedder import GeminiEmbedder
+from scrapemind.models.remote import throttle
+from scrapemind.models.remote.gemini_embedder import GeminiEmbedder
 from scrapemind.progress import silent
 from scrapemind.settings import Settings
 from scrapemind.store.collection import Collection
-from scrapemind.store.embedding import embed
+from scrapemind.store.index.embedding import embed
 from scrapemind.store.store import Store
 from tests.support.chunks import page_of
 from tests.support.gemini import Clock, Raw, error

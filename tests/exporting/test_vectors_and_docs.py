@@ -10,7 +10,7 @@ import pytest
 
 from scrapemind.exporting import chunk_vectors, schemas
 from scrapemind.models.embedders import embedder_for
-from scrapemind.sites import report_types
+from scrapemind.reports import types as report_types
 from tests.support.exported import tree
 from tests.support.server import article
 from tests.support.site import links

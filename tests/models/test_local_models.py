@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from scrapemind.errors import ModelError
-from scrapemind.models import hub
-from scrapemind.models.catalogue import LocalModel
 from scrapemind.models.embedders import embedder_for
-from scrapemind.models.encoders import Reranker
-from scrapemind.models.reader import Reader
+from scrapemind.models.local import hub
+from scrapemind.models.local.encoders import Reranker
+from scrapemind.models.local.reader import Reader
+from scrapemind.models.registry import ModelSpec
 from scrapemind.progress import silent
 from tests.support.server import Reply
 
@@ -49,7 +49,7 @@ def test_the_reader_answers_and_knows_when_it_cannot(settings):
     assert yes > max(no, 0) + 1
 
 
-TINY = LocalModel("acme/tiny", "a" * 40, 1, ("weights.bin",))
+TINY = ModelSpec("acme/tiny", "a" * 40, 1, ("weights.bin",))
 
 
 def copy(source, target):
@@ -92,7 +92,7 @@ def test_damaged_weights_leave_nothing_behind(from_folder):
 OBTAIN = """
 import sys
 from scrapemind import ScrapeMindError, Settings
-from scrapemind.models import hub
+from scrapemind.models.local import hub
 from tests.models.test_local_models import TINY, copy
 try:
     print((hub.obtain(TINY, copy, Settings(), print) / "ready.bin").stat().st_size)

@@ -2,7 +2,8 @@ import socket
 
 import pytest
 
-from scrapemind.reading import guard, read
+from scrapemind.reading import read
+from scrapemind.reading.http import guard
 from scrapemind.settings import Settings
 from tests.support.server import Reply
 

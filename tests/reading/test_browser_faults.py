@@ -9,7 +9,7 @@ import psutil
 import pytest
 import tenacity
 
-from scrapemind.reading import Reader, limits
+from scrapemind.reading import PageReader, limits
 from scrapemind.reading.browser import pool, tab
 from scrapemind.settings import Settings
 
@@ -30,7 +30,7 @@ def assert_ended(processes):
 
 
 def test_a_page_that_hangs_does_not_stop_the_next(server, settings, monkeypatch):
-    with Reader(settings, [server.base]) as reader:
+    with PageReader(settings, [server.base]) as reader:
         with monkeypatch.context() as impatient:
             impatient.setattr(limits, "RENDER_SECONDS", 0.5)
             impatient.setattr(tab, "_LAST_LOOK", 0.2)
@@ -50,7 +50,7 @@ def test_a_failed_browser_is_replaced_and_none_is_left(server, settings, monkeyp
         driver.children()[0].send_signal(blow)
 
     server.add("/strike", strike)
-    with Reader(settings, [server.base]) as reader:
+    with PageReader(settings, [server.base]) as reader:
         with monkeypatch.context() as impatient:
             impatient.setattr(limits, "RENDER_SECONDS", 2)
             impatient.setattr(tab, "_LAST_LOOK", 0.2)
@@ -86,5 +86,5 @@ def test_a_browser_that_does_not_start_is_named(server, tmp_path):
     (broken := tmp_path / "broken").write_text("#!/bin/sh\nexit 1")
     broken.chmod(0o755)
 
-    with Reader(Settings(browser=broken), [server.base]) as reader:
+    with PageReader(Settings(browser=broken), [server.base]) as reader:
         assert f"{broken} did not start" in reader.read(server.add("/", GOOD)).reason

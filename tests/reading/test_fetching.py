@@ -11,7 +11,8 @@ from email.utils import format_datetime
 import brotli
 import pytest
 
-from scrapemind.reading import Reader, ReadError, Validators, connections, fetch, limits, read
+from scrapemind.reading import PageReader, ReadError, Validators, limits, read
+from scrapemind.reading.http import connections, fetch
 from scrapemind.settings import Settings
 from tests.support.documents import deflated_zeros
 from tests.support.server import Reply, article
@@ -23,7 +24,7 @@ HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
 @pytest.fixture
 def reader(server, settings, monkeypatch):
     monkeypatch.setattr(fetch, "_FIRST_WAIT", 0.01)
-    with Reader(settings, [server.base]) as reader:
+    with PageReader(settings, [server.base]) as reader:
         yield reader
 
 
@@ -76,7 +77,7 @@ def test_does_not_wait_longer_than_the_deadline_allows(server, reader, as_date):
 def test_a_crawler_can_do_its_own_pacing(server, settings):
     url = server.add("/", Reply(status=503, headers={"Retry-After": "1"}))
 
-    with Reader(settings, [url], retry=False) as reader:
+    with PageReader(settings, [url], retry=False) as reader:
         assert reader.read(url).retry_after == 1
     assert server.hits("/") == 1
 
@@ -157,7 +158,7 @@ def test_a_dripping_server_meets_the_deadline(server, start, drip, problem):
 
 
 def test_a_slow_resolver_meets_the_deadline(monkeypatch, network):
-    monkeypatch.setattr("scrapemind.reading.guard.look_up", lambda host: time.sleep(60))
+    monkeypatch.setattr("scrapemind.reading.http.guard.look_up", lambda host: time.sleep(60))
 
     assert read("shop.test", settings=Settings(timeout=0.1)).problem == "timeout"
 
@@ -216,7 +217,7 @@ def test_keeps_a_connection_and_survives_its_loss(server, settings):
         return PAGE
 
     url = server.add("/", handle)
-    with Reader(settings, [url], retry=False) as reader:
+    with PageReader(settings, [url], retry=False) as reader:
         assert [reader.read(url).status for _ in range(3)] == ["ok"] * 3
     assert ports[0] == ports[1] != ports[2]
 

@@ -1,6 +1,7 @@
 import pytest
 
-from scrapemind.reading import Reader, guard, read, read_many
+from scrapemind.reading import PageReader, read, read_many
+from scrapemind.reading.http import guard
 from scrapemind.settings import Settings
 from tests.support.server import Reply, article
 
@@ -56,7 +57,7 @@ def test_typing_a_private_host_does_not_open_it_to_another_page(server, at):
 
 
 def test_a_link_that_was_not_typed_is_not_private(network, at):
-    with Reader(Settings(), [at("shop.test")]) as reader:
+    with PageReader(Settings(), [at("shop.test")]) as reader:
         assert reader.read(at("intranet.test")).problem == "refused"
     assert network.contacted == []
 
@@ -65,7 +66,7 @@ def test_a_name_cannot_turn_private(server, network, at, monkeypatch):
     monkeypatch.setattr(guard, "_LOOKUP_LIFE", -1)
     url = at("shop.test")
     server.add("/", PAGE)
-    with Reader(Settings(), [url]) as reader:
+    with PageReader(Settings(), [url]) as reader:
         assert reader.read(url).status == "ok"
         network.names["shop.test"] = ["10.0.0.5"]
 
@@ -112,7 +113,7 @@ def test_only_a_typed_file_is_read(server, tmp_path):
     assert read("fees.html").access == "file"
     assert read(path.as_uri(), settings=foreign).problem == "refused"
     assert read(server.add("/", redirect(path.as_uri()))).problem == "refused"
-    with Reader(Settings(), [server.base]) as reader:
+    with PageReader(Settings(), [server.base]) as reader:
         assert reader.read(path.as_uri()).problem == "refused"
 
 

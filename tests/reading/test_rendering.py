@@ -2,7 +2,7 @@ import pytest
 
 from scrapemind import urls
 from scrapemind.errors import ScrapeMindError
-from scrapemind.reading import Reader, limits, read
+from scrapemind.reading import PageReader, limits, read
 from scrapemind.reading.browser.launch import SWITCHES, find_browser
 from scrapemind.settings import Settings
 from tests.support.server import Reply, article
@@ -20,7 +20,7 @@ def shell(script, head=""):
 
 @pytest.fixture(scope="module")
 def reader():
-    with Reader(Settings(only_hosts="127.0.0.1"), ["http://127.0.0.1/"]) as reader:
+    with PageReader(Settings(only_hosts="127.0.0.1"), ["http://127.0.0.1/"]) as reader:
         yield reader
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from scrapemind.sites import pacing
+from scrapemind.sites.engine import pacing
 from tests.support.site import Site
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from scrapemind.errors import ScrapeMindError
-from scrapemind.models.encoders import LocalEmbedder
-from scrapemind.sites import cluster as clusters
+from scrapemind.models.local.encoders import LocalEmbedder
+from scrapemind.sites.engine import cluster as clusters
 from tests.support.server import Server
 from tests.support.site import mixed_site, wait_until
 

@@ -6,7 +6,8 @@ import psutil
 import pytest
 
 from scrapemind.errors import ScrapeMindError, UsageError
-from scrapemind.sites import crawl, decisions, visit, workers
+from scrapemind.sites import crawl, decisions
+from scrapemind.sites.engine import visit, workers
 from scrapemind.store import Store, crawls, forget
 from scrapemind.store.crawls import Entry, Run
 from tests.support.server import Reply, Server, article

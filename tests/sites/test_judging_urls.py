@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapemind import urls
-from scrapemind.sites.locales import product_area, split_locale
-from scrapemind.sites.page_types import page_type
-from scrapemind.sites.rules import Rules, folder_of
-from scrapemind.sites.scope import Scope
-from scrapemind.sites.traps import without_noise
+from scrapemind.page_types import page_type
+from scrapemind.sites.analysis.locales import product_area, split_locale
+from scrapemind.sites.scope.definition import Scope
+from scrapemind.sites.scope.rules import Rules, folder_of
+from scrapemind.sites.scope.traps import without_noise
 
 HOME = "https://example.com"
 

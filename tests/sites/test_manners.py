@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapemind.sites import sitemaps
-from scrapemind.sites.pacing import UNPACED_CONCURRENCY, Pace
-from scrapemind.sites.sitemaps import parse_listing
+from scrapemind.sites.engine.pacing import UNPACED_CONCURRENCY, Pace
+from scrapemind.sites.scope import sitemaps
+from scrapemind.sites.scope.sitemaps import parse_listing
 from tests.support.server import Reply, article
 from tests.support.site import links, prose
 

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from scrapemind.errors import UsageError
+from scrapemind.freshness.schedule import interval
 from scrapemind.models.embedders import embedder_for
 from scrapemind.reading import read
 from scrapemind.sites import refresh, refreshing, watch
-from scrapemind.sites.schedule import interval
 from scrapemind.store import Collection, Store, embed, forget, search
 from scrapemind.store.crawls import Entry
 from tests.support.server import Reply, Server, article

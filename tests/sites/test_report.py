@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from scrapemind.errors import UsageError
-from scrapemind.sites.reporting import report
+from scrapemind.reports.verbs import report
 from scrapemind.store import Collection, Store, crawls, forget
 from scrapemind.store.crawls import Run
 from tests.support.exported import keep

@@ -4,7 +4,7 @@ import pytest
 
 from scrapemind.errors import UsageError
 from scrapemind.sites import scope_toml
-from scrapemind.sites.scope import load_scope, parse_scope
+from scrapemind.sites.scope.definition import load_scope, parse_scope
 
 SEEDS = 'seeds = ["https://example.com/docs/"]\n'
 

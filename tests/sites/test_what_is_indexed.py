@@ -1,7 +1,7 @@
 import pytest
 
 from scrapemind.errors import UsageError
-from scrapemind.sites.redaction import redact_text
+from scrapemind.sites.analysis.redaction import redact_text
 from scrapemind.store import Store, forget
 from scrapemind.store.crawls import Profile
 from tests.support.server import Reply, article

@@ -4,16 +4,8 @@ import pytest
 
 from scrapemind.errors import UsageError
 from scrapemind.results import Answer
-from scrapemind.store import (
-    Collection,
-    Store,
-    cache_answer,
-    cached_answer,
-    embed,
-    forget,
-    forgetting,
-    stored,
-)
+from scrapemind.store import Collection, Store, cache_answer, cached_answer, embed, forget, stored
+from scrapemind.store.upkeep import forgetting
 from tests.support.stored import (
     PAGE,
     SITE,

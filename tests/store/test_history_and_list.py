@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from scrapemind.errors import UsageError
 from scrapemind.store import history, stored
-from scrapemind.store.changes import changed_ranges
+from scrapemind.store.upkeep.changes import changed_ranges
 from tests.support.stored import PAGE, SITE, URL, index, long_paragraphs, page_of
 
 MARCH, APRIL, MAY = (datetime(2024, month, 1, tzinfo=UTC) for month in (3, 4, 5))

@@ -4,8 +4,8 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from scrapemind.chunking.chunks import split
 from scrapemind.store import Collection, Store, embed, prepare, search
-from scrapemind.store.chunks import split
 from tests.support.stored import PAGE, SITE, URL, WordEmbedder, bodies, find, index, page_of
 
 both_kinds = pytest.mark.parametrize("collection", [PAGE, SITE], ids=["page", "site"])
@@ -39,7 +39,7 @@ def test_unchanged_content_only_moves_the_date_and_validators(store, collection)
     rows, embedder = store.db.rows("SELECT * FROM chunks"), WordEmbedder()
     again = page_of("Tea costs 5.", fetched_at=noon(2), etag="2")
     assert index(store, collection, again, embedder) == "unchanged"
-    copy = store.copy(collection, URL)
+    copy = store.page_info(collection, URL)
     assert (copy.since, copy.fetched_at, copy.etag) == (noon(1), noon(2), "2")
     assert store.db.rows("SELECT * FROM chunks") == rows
     assert embedder.texts == []
@@ -77,7 +77,7 @@ def test_a_change_that_was_undone_before_its_vectors_were_in_never_answers(store
     store.confirm(PAGE, URL, noon(3))
     embed(store, PAGE, WordEmbedder())
     assert bodies(find(store, PAGE, "tea").by_keywords) == ["Tea costs 5."]
-    assert store.copy(PAGE).fetched_at == noon(3)
+    assert store.page_info(PAGE).fetched_at == noon(3)
 
 
 @both_kinds
@@ -88,7 +88,10 @@ def test_a_failed_reading_marks_the_last_good_copy_until_the_next_good_one(store
     assert (source.status, source.stale, source.fetched_at) == ("ok", True, noon(1))
     assert (source.problem, source.reason) == ("http", "The server answered 503.")
     store.confirm(collection, URL, noon(2))
-    assert (store.copy(collection, URL).stale, store.copy(collection, URL).reason) == (False, None)
+    assert (store.page_info(collection, URL).stale, store.page_info(collection, URL).reason) == (
+        False,
+        None,
+    )
 
 
 def test_an_unreadable_page_is_never_stored(store):
@@ -185,7 +188,7 @@ def test_a_hidden_duplicate_answers_again_once_it_is_no_longer_covered(store, ev
     store.put(SITE, page_of("Tea costs 5.", url=TWIN))
     found = find(store, SITE, "tea")
     assert (list(found.copies), found.pages, found.term_counts) == ([URL], 1, {'"tea"': 1})
-    assert store.copy(SITE, TWIN).duplicate
+    assert store.page_info(SITE, TWIN).duplicate
     event(store)
     found = find(store, SITE, "tea")
     assert TWIN in {h.chunk.url for h in found.by_keywords} & {h.chunk.url for h in found.by_vector}

@@ -1,4 +1,4 @@
-from scrapemind.store.readings import take_reading
+from scrapemind.freshness.readings import take_reading
 from tests.support.stored import PAGE, index, page_of
 
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapemind.store import Collection, Narrow, embed, search
-from scrapemind.store.nearest import REPEATS
+from scrapemind.store import Collection, PageFilter, embed, search
+from scrapemind.store.index.nearest import REPEATS
 from tests.support.stored import (
     PAGE,
     SITE,
@@ -65,16 +65,16 @@ def test_a_footer_on_every_page_does_not_crowd_out_the_rest(store):
 @pytest.mark.parametrize(
     ("narrow", "expected"),
     [
-        (Narrow(path="/docs/"), {"/docs/a", "/docs/caf%C3%A9"}),
-        (Narrow(path="docs/café"), {"/docs/caf%C3%A9"}),
-        (Narrow(path="https://example.org/blog"), {"/blog/a"}),
-        (Narrow(path="/print/"), {"/docs/a"}),
-        (Narrow(path="/d_cs%"), set()),
-        (Narrow(page_type="Blog"), {"/blog/a"}),
-        (Narrow(language="PT"), {"/docs/caf%C3%A9", "/blog/a"}),
-        (Narrow(language="pt_BR"), {"/blog/a"}),
-        (Narrow(language="en-GB"), {"/docs/a"}),
-        (Narrow(language="pt", page_type="docs"), {"/docs/caf%C3%A9"}),
+        (PageFilter(path="/docs/"), {"/docs/a", "/docs/caf%C3%A9"}),
+        (PageFilter(path="docs/café"), {"/docs/caf%C3%A9"}),
+        (PageFilter(path="https://example.org/blog"), {"/blog/a"}),
+        (PageFilter(path="/print/"), {"/docs/a"}),
+        (PageFilter(path="/d_cs%"), set()),
+        (PageFilter(page_type="Blog"), {"/blog/a"}),
+        (PageFilter(language="PT"), {"/docs/caf%C3%A9", "/blog/a"}),
+        (PageFilter(language="pt_BR"), {"/blog/a"}),
+        (PageFilter(language="en-GB"), {"/docs/a"}),
+        (PageFilter(language="pt", page_type="docs"), {"/docs/caf%C3%A9"}),
     ],
 )
 def test_a_site_is_narrowed_by_path_type_and_language(store, narrow, expected):
@@ -88,7 +88,7 @@ def test_a_site_is_narrowed_by_path_type_and_language(store, narrow, expected):
         store.put(SITE, page, page_type=kind, locale=locale)
     store.hide(SITE, "https://example.org/print/a", behind="https://example.org/docs/a")
     embed(store, SITE, WordEmbedder())
-    found = find(store, SITE, "tea", narrow=narrow)
+    found = find(store, SITE, "tea", page_filter=narrow)
     assert urls(found.by_keywords) == urls(found.by_vector) == expected
 
 
@@ -97,7 +97,7 @@ def test_narrowing_finds_what_ranks_far_below_the_rest(store, sections):
     store.put(SITE, page_of(*(f"Tea tea tea {n}" for n in range(600))))
     far = [f"Coffee, milk, sugar, water and some tea {n}" for n in range(sections)]
     index(store, SITE, page_of(*far, url="https://example.org/far"))
-    found = find(store, SITE, "tea", limit=1, narrow=Narrow(path="/far"))
+    found = find(store, SITE, "tea", limit=1, page_filter=PageFilter(path="/far"))
     assert urls(found.by_keywords) == urls(found.by_vector) == {"/far"}
 
 

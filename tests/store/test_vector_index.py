@@ -7,7 +7,8 @@ import chromadb
 import pytest
 from chromadb.config import Settings
 
-from scrapemind.store import Collection, embed, embedding, nearest, searching
+from scrapemind.store import Collection, embed
+from scrapemind.store.index import embedding, nearest, searching
 from scrapemind.store.prepared import RECIPE
 from tests.support.stored import (
     PAGE,

@@ -3,8 +3,8 @@
 import re
 from datetime import UTC, datetime
 
+from scrapemind.chunking.chunks import split
 from scrapemind.page import Block, Page
-from scrapemind.store.chunks import split
 
 
 def chunks_of(markdown, url="https://example.org/"):

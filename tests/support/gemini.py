@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from scrapemind.models import throttle
+from scrapemind.models.remote import throttle
 
 KEY = "AQ.stand-in-key-0123456789"
 _RPC = "type.googleapis.com/google.rpc."

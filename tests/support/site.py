@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path
 
 from scrapemind.sites import crawl, decisions, refresh
-from scrapemind.store import Collection, Narrow, Store, crawls, search
+from scrapemind.store import Collection, PageFilter, Store, crawls, search
 from tests.support.server import Reply, article
 
 NAME = "site"
@@ -76,7 +76,7 @@ class Site:
     def found(self, word, **narrow):
         """The paths of the pages that answer to a keyword."""
         with Store(self.settings) as store:
-            hits = search(store, SITE, word, narrow=Narrow(**narrow)).by_keywords
+            hits = search(store, SITE, word, page_filter=PageFilter(**narrow)).by_keywords
         return {self._path(hit.chunk.url) for hit in hits}
 
     def stored(self):
@@ -84,7 +84,7 @@ class Site:
 
     def copies(self):
         with Store(self.settings) as store:
-            return {self._path(copy.url): copy for copy in store.copies(SITE)}
+            return {self._path(copy.url): copy for copy in store.page_infos(SITE)}
 
     def state(self, name=NAME):
         """All that must not depend on how the site was crawled."""
@@ -96,7 +96,7 @@ class Site:
                     copy.duplicate,
                     [c.id for c in store.chunks(site, copy.url)],
                 )
-                for copy in store.copies(site)
+                for copy in store.page_infos(site)
             }
 
     def decisions(self, **options):

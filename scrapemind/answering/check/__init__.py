@@ -27,9 +27,9 @@ from scrapemind.answering.check.quotes import (
     untrimmed,
     whole_sentences,
 )
-from scrapemind.answering.check.tokens import tokenize
 from scrapemind.answering.draft import Draft
-from scrapemind.store.chunks import Chunk
+from scrapemind.chunking.chunks import Chunk
+from scrapemind.text.tokens import tokenize
 
 __all__ = ["Checked", "Span", "check", "locate"]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from scrapemind.answering.check import vocabulary as words
 from scrapemind.answering.check.quantities import Quantity, quantities, units_named
 from scrapemind.answering.check.quotes import Span
-from scrapemind.answering.check.tokens import Token, is_content, meaning, sentences, stem, tokenize
+from scrapemind.text import vocabulary as words
+from scrapemind.text.tokens import Token, is_content, meaning, sentences, stem, tokenize
 
 _ADDRESS = re.compile(r"(?:\w{2,12}://|www\.|[\w.+-]{1,64}@(?=\w+\.))[^\s<>\"'`|()\[\]*…]+")
 _CODE = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|\b[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from scrapemind.answering.check import vocabulary as words
 from scrapemind.answering.check.facts import Unsupported
 from scrapemind.answering.check.quantities import Quantity, quantities
 from scrapemind.answering.check.quotes import Span, parts_of
-from scrapemind.answering.check.tokens import is_negator, meaning, tokenize
-from scrapemind.store.chunks import Chunk
-from scrapemind.store.outline import cells
+from scrapemind.chunking.chunks import Chunk
+from scrapemind.chunking.outline import cells
+from scrapemind.text import vocabulary as words
+from scrapemind.text.tokens import is_negator, meaning, tokenize
 
 _BREAK = re.compile(
     r"[,;](?=\s)(?!\s\d{4}\b)|\.\s|[\n·|]|\b(?:and|but|or|while|whereas)\b|\s\((?=[^)]*\d)", re.I

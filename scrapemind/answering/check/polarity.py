@@ -4,18 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scrapemind.answering.check import vocabulary as words
 from scrapemind.answering.check.facts import Evidence, Unsupported
 from scrapemind.answering.check.quotes import Span
-from scrapemind.answering.check.tokens import (
-    Token,
-    is_content,
-    is_negator,
-    meaning,
-    stem,
-    stems,
-    tokenize,
-)
+from scrapemind.text import vocabulary as words
+from scrapemind.text.tokens import Token, is_content, is_negator, meaning, stem, stems, tokenize
 
 YES_OR_NO = re.compile(
     r"\W*(?:(?P<yes>yes|ja|oui|sí)|no|nein|non)\b[*_]*\s*(?:[,.;:!—–]|- |$)", re.I

@@ -7,9 +7,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from scrapemind.answering.check import vocabulary as words
 from scrapemind.answering.check.quotes import is_struck
-from scrapemind.answering.check.tokens import Token, tokenize
+from scrapemind.text import vocabulary as words
+from scrapemind.text.tokens import Token, tokenize
 
 _MONTH = "|".join(sorted(words.MONTHS, key=len, reverse=True))
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|\.)?"

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from scrapemind.answering.check.tokens import is_negator, meaning, sentences, tokenize
 from scrapemind.answering.draft import Citation
-from scrapemind.store.chunks import Chunk, Part
-from scrapemind.store.outline import LABELS
+from scrapemind.chunking.chunks import Chunk, Part
+from scrapemind.chunking.outline import LABELS
+from scrapemind.text.tokens import is_negator, meaning, sentences, tokenize
 
 _MAX_LINES = 20
 _STRUCK = re.compile(r"~~.+?~~")

@@ -8,20 +8,20 @@ turn all that was seen into the outcome.
 from dataclasses import dataclass
 from functools import partial
 
-from scrapemind.answering.check.tokens import meaning
 from scrapemind.answering.draft import Citation, Draft
 from scrapemind.answering.local.calibration import calibration
 from scrapemind.answering.local.doubts import is_beside_the_point, is_history
 from scrapemind.answering.local.proposals import propose, study
 from scrapemind.answering.local.shortlist import Candidate, shortlist
-from scrapemind.answering.question import compares, needs_whole_page
-from scrapemind.answering.search import Found
-from scrapemind.answering.statements import Statement
-from scrapemind.models.encoders import Reranker
-from scrapemind.models.reader import Reader
+from scrapemind.chunking.outline import LABELS
+from scrapemind.chunking.statements import Statement
+from scrapemind.models.local.encoders import Reranker
+from scrapemind.models.local.reader import Reader
 from scrapemind.progress import Progress, Step
+from scrapemind.retrieval.ranking import Found
 from scrapemind.settings import Settings
-from scrapemind.store.outline import LABELS
+from scrapemind.text.questions import compares, needs_whole_page
+from scrapemind.text.tokens import meaning
 
 _NEARBY = 6
 _SCRAP_CHARS = 12

@@ -3,8 +3,8 @@
 import re
 
 from scrapemind.answering.local.signals import Inquiry
-from scrapemind.answering.question import compares, is_yes_or_no
-from scrapemind.answering.statements import Statement
+from scrapemind.chunking.statements import Statement
+from scrapemind.text.questions import compares, is_yes_or_no
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _ASKS_FOR_NOW = re.compile(

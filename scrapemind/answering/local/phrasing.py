@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from scrapemind.answering.check.tokens import meaning
 from scrapemind.answering.evidence import key_span
-from scrapemind.answering.statements import Statement, prose, statements
-from scrapemind.store.chunks import Part
-from scrapemind.store.outline import LABELS, cut
+from scrapemind.chunking.chunks import Part
+from scrapemind.chunking.outline import LABELS, cut
+from scrapemind.chunking.statements import Statement, prose, statements
+from scrapemind.text.tokens import meaning
 
 ANSWER_CHARS = 300
 _LABEL_CHARS = 70

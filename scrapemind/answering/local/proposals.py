@@ -7,9 +7,9 @@ from scrapemind.answering.local.calibration import Linear
 from scrapemind.answering.local.phrasing import ANSWER_CHARS, Wording, passage, word
 from scrapemind.answering.local.shortlist import Candidate, digest, plain
 from scrapemind.answering.local.signals import Inquiry, Signals
-from scrapemind.answering.question import as_sentence
-from scrapemind.answering.statements import Statement
-from scrapemind.models.reader import Reader
+from scrapemind.chunking.statements import Statement
+from scrapemind.models.local.reader import Reader
+from scrapemind.text.questions import as_sentence
 
 _RIVAL_CHANCE = 0.12
 

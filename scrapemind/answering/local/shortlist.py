@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scrapemind.answering.search import Found, Ranked
-from scrapemind.answering.statements import Statement, statements
+from scrapemind.chunking.statements import Statement, statements
+from scrapemind.retrieval.ranking import Found, Ranked
 
 _PASSAGES = 6
 _STATEMENTS = 36

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 from math import log
 
-from scrapemind.answering.check.tokens import meaning, stem, tokenize
 from scrapemind.answering.evidence import key_span
 from scrapemind.answering.local.shortlist import Candidate
-from scrapemind.answering.question import is_yes_or_no
-from scrapemind.models.reader import Reading
-from scrapemind.store.outline import LABELS
+from scrapemind.chunking.outline import LABELS
+from scrapemind.models.local.reader import Reading
+from scrapemind.text.questions import is_yes_or_no
+from scrapemind.text.tokens import meaning, stem, tokenize
 
 Signals = dict[str, float]
 

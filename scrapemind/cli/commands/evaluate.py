@@ -28,7 +28,7 @@ def evaluate(session: Session, file: str | None, threshold: float) -> int:
     built-in suite runs. Exits with 1 if a score is below the threshold or a row cannot be asked.
     """
     from scrapemind import evaluation
-    from scrapemind.records import record
+    from scrapemind.presentation.records import record
 
     with _saved_stdin() if file == "-" else nullcontext(file) as path:
         result = evaluation.evaluate(path, settings=session.settings, progress=session.progress)

@@ -16,7 +16,7 @@ def report(session: Session, name: str) -> int:
 
     Exits with 1 if P90 staleness is past the target.
     """
-    from scrapemind.sites import reporting
+    from scrapemind.reports import verbs as reporting
 
     result = reporting.report(name, settings=session.settings)
     session.show(result, report_view)

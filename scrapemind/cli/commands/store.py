@@ -7,7 +7,7 @@ from scrapemind.cli.session import Session
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.store import extent, forgotten_view, history_view, stored_view
 from scrapemind.errors import UsageError
-from scrapemind.words import counted
+from scrapemind.text.humanize import counted
 
 
 @options.command("list")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from scrapemind.cli.views.quotes import chunks_view, passage_view, passages
 from scrapemind.cli.views.sheet import Sheet
-from scrapemind.words import ago, dotted, stamp
+from scrapemind.text.humanize import ago, dotted, stamp
 
 if TYPE_CHECKING:
     from scrapemind.results import Answer, Quote, Source

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.views.sheet import Sheet
-from scrapemind.words import counted, dotted, span
+from scrapemind.text.humanize import counted, dotted, span
 
 if TYPE_CHECKING:
     from scrapemind.sites.summary import CrawlSummary, Decision

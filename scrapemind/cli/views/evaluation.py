@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.sheet import Piece, Sheet
-from scrapemind.words import counted, dotted
+from scrapemind.text.humanize import counted, dotted
 
 if TYPE_CHECKING:
     from scrapemind.evaluation import Evaluation, Score

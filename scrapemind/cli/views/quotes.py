@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.sheet import Sheet
-from scrapemind.words import dotted
+from scrapemind.text.humanize import dotted
 
 if TYPE_CHECKING:
     from scrapemind.results import Answer, FoundChunk, Quote

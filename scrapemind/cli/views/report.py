@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.views.sheet import Piece, Sheet
-from scrapemind.words import counted, dotted, size, span
+from scrapemind.text.humanize import counted, dotted, size, span
 
 if TYPE_CHECKING:
     from scrapemind.exporting import Exported
-    from scrapemind.sites.report_types import Report, Staleness, Week
+    from scrapemind.reports.types import Report, Staleness, Week
 
 _BAR_WIDTH, _LAST_WEEKS, _THINNEST = 24, 12, 5
 

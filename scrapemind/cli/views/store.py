@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.views.sheet import Piece, Sheet
-from scrapemind.words import ago, counted, dotted, size, stamp
+from scrapemind.text.humanize import ago, counted, dotted, size, stamp
 
 if TYPE_CHECKING:
     from scrapemind.store import Forgotten, Stored, Version

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright
 
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.http.response import ReadError
 
 log = logging.getLogger(__name__)
 

@@ -16,8 +16,8 @@ from scrapemind.reading.browser import tab
 from scrapemind.reading.browser.launch import find_browser, launch
 from scrapemind.reading.browser.proxy import guarded_proxy
 from scrapemind.reading.browser.tab import Rendering
-from scrapemind.reading.browser.traffic import Visit
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.browser.traffic import Navigation
+from scrapemind.reading.http.response import ReadError
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ class BrowserPool:
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def render(self, visit: Visit) -> Rendering:
+    def render(self, visit: Navigation) -> Rendering:
         """Raises `ReadError` if there is no browser, or if it crashes or hangs."""
         try:
             return asyncio.run_coroutine_threadsafe(self._render(visit), self._loop).result()
@@ -68,7 +68,7 @@ class BrowserPool:
         self._thread.join()
         self._loop.close()
 
-    async def _render(self, visit: Visit) -> Rendering:
+    async def _render(self, visit: Navigation) -> Rendering:
         self._renders.add(task := asyncio.current_task())
         try:
             async with self._slots:
@@ -81,7 +81,7 @@ class BrowserPool:
         finally:
             self._renders.discard(task)
 
-    async def _render_in(self, browser: Browser, visit: Visit) -> Rendering:
+    async def _render_in(self, browser: Browser, visit: Navigation) -> Rendering:
         context = None
         try:
             async with (

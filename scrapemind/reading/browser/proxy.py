@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address
 
 from scrapemind.reading import limits
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.http.response import ReadError
 
 log = logging.getLogger(__name__)
 

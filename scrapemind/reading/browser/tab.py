@@ -12,9 +12,9 @@ from playwright.async_api import Browser, BrowserContext, Error, Frame, Page
 
 from scrapemind import urls
 from scrapemind.reading import limits
-from scrapemind.reading.browser.traffic import Traffic, Visit, same_site
-from scrapemind.reading.fetch import USER_AGENT
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.browser.traffic import Navigation, Traffic, same_site
+from scrapemind.reading.http.fetch import USER_AGENT
+from scrapemind.reading.http.response import ReadError
 
 _WATCH, _SNAPSHOT = (
     Path(__file__).with_name(name).read_text("utf-8") for name in ("watch.js", "snapshot.js")
@@ -53,7 +53,7 @@ async def new_context(browser: Browser, proxy: str) -> BrowserContext:
     )
 
 
-async def render(context: BrowserContext, visit: Visit) -> Rendering:
+async def render(context: BrowserContext, visit: Navigation) -> Rendering:
     """Raises `TimeoutError` if the page hangs, and Playwright's `Error` if it crashes."""
     for cookie in visit.cookies:
         with suppress(Error):  # Chromium is stricter about cookies than the jar is.
@@ -78,7 +78,7 @@ async def render(context: BrowserContext, visit: Visit) -> Rendering:
     return result
 
 
-async def _when_at_rest(tab: Page, traffic: Traffic, visit: Visit) -> str:
+async def _when_at_rest(tab: Page, traffic: Traffic, visit: Navigation) -> str:
     judged = ""
     while not traffic.moved_to:
         requests = traffic.requests
@@ -100,7 +100,7 @@ async def _when_at_rest(tab: Page, traffic: Traffic, visit: Visit) -> str:
     return ""
 
 
-async def _snapshot(frame: Frame, visit: Visit) -> str:
+async def _snapshot(frame: Frame, visit: Navigation) -> str:
     frames = []
     for child in frame.child_frames[:_FRAMES]:
         is_own = child.url.startswith(urls.WEB) and same_site(child.url, visit.address)

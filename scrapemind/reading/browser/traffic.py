@@ -31,7 +31,7 @@ _OF_THE_TRANSFER = re.compile(r"content-(?!security)|transfer-|set-cookie|refres
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Visit:
+class Navigation:
     """A page to render, and the terms on which it may use the network."""
 
     url: str
@@ -70,7 +70,7 @@ class Traffic:
     would follow a redirect to any other origin.
     """
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: Navigation) -> None:
         self.pending: set[Request] = set()
         self.requests = 0
         self.url = visit.url
@@ -147,7 +147,7 @@ def _is_for_tab(request: Request) -> bool:
     return request.is_navigation_request() and request.frame.parent_frame is None
 
 
-def _reply(visit: Visit) -> dict[str, Any]:
+def _reply(visit: Navigation) -> dict[str, Any]:
     kept = {
         name: value
         for name, value in visit.headers.items()

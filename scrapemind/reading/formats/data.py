@@ -9,7 +9,7 @@ from scrapemind.page import Block, Document
 from scrapemind.reading import limits
 from scrapemind.reading.formats.prose import tidy
 from scrapemind.reading.formats.text import read_text
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.http.response import ReadError
 
 _RECORD_FIELDS = 30
 _LONGEST_NAME = 200

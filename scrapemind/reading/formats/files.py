@@ -9,7 +9,7 @@ from scrapemind.reading.formats.data import read_json
 from scrapemind.reading.formats.pdf.document import read_pdf
 from scrapemind.reading.formats.sniff import Format
 from scrapemind.reading.formats.text import read_markdown, read_text
-from scrapemind.reading.response import ReadError, Response
+from scrapemind.reading.http.response import ReadError, Response
 from scrapemind.settings import Settings
 
 _READABLE = "ScrapeMind reads HTML, PDF, text, Markdown, JSON and captions: convert it to one."

@@ -9,9 +9,9 @@ from typing import Any
 
 from scrapemind.page import Block
 from scrapemind.reading import limits
+from scrapemind.reading.formats.pdf.geometry import PdfPage, TextLine
 from scrapemind.reading.formats.pdf.layout import blocks_of
-from scrapemind.reading.formats.pdf.sheet import Line, Sheet
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.http.response import ReadError
 
 HOW = "To read it, install the extra (pip install 'scrapemind[ocr]') and use --ocr."
 
@@ -24,13 +24,13 @@ _lock = threading.Lock()
 
 def read_image(data: bytes, smallest: int = 0) -> list[Block]:
     """The text of a picture that has at least `smallest` pixels."""
-    blocks = blocks_of([Sheet(lines_in(data, smallest))])
+    blocks = blocks_of([PdfPage(lines_in(data, smallest))])
     for block in blocks:
         block.anchor = ""
     return blocks
 
 
-def lines_in(data: bytes, smallest: int = 0) -> list[Line]:
+def lines_in(data: bytes, smallest: int = 0) -> list[TextLine]:
     try:
         engine = _engine()
     except ImportError:
@@ -48,7 +48,7 @@ def lines_in(data: bytes, smallest: int = 0) -> list[Line]:
         # A box's height varies with its letters and its slant, so it says little of the type.
         is_large = bottom - top > 1.4 * usual and len(text) < 40
         size = max(usual, 1) * (1.5 if is_large else 1)
-        lines.append(Line(text.strip(), left, right, -(top + bottom) / 2, size))
+        lines.append(TextLine(text.strip(), left, right, -(top + bottom) / 2, size))
     return _by_column([line for line in lines if line.text])
 
 
@@ -76,7 +76,7 @@ def _overlap(one: _Box, other: _Box) -> bool:
     return across > 0 and down > 0.6 * max(one[3] - one[1], other[3] - other[1])
 
 
-def _by_column(lines: list[Line]) -> list[Line]:
+def _by_column(lines: list[TextLine]) -> list[TextLine]:
     """OCR reads straight across. Two columns of prose are put one after the other."""
     if not lines:
         return []
@@ -113,7 +113,7 @@ def _opened(data: bytes) -> Any:
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    from scrapemind.models.runtime import cores
+    from scrapemind.models.local.runtime import cores
 
     threads = "EngineConfig.onnxruntime.intra_op_num_threads"
     return RapidOCR(params={"Global.log_level": "critical", threads: cores()})

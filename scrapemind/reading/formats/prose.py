@@ -3,7 +3,7 @@
 import re
 
 from scrapemind.page import Block
-from scrapemind.reading.html.inline import plain
+from scrapemind.reading.html.parse.inline import plain
 
 SENTENCE_END = re.compile(r"[.!?…。！？][\"')\]]*$")
 _BULLET = re.compile(r"[-*+–—]\s+|[•◦▪■●○‣·\uf0a7\uf0b7]\s*")

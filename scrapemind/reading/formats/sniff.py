@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 from urllib.parse import urlsplit
 
-from scrapemind.reading.response import Response
+from scrapemind.reading.http.response import Response
 
 Format = Literal["html", "pdf", "text", "markdown", "json", "captions", "image", "recording"]
 

@@ -9,7 +9,7 @@ from scrapemind.progress import Progress, Step
 from scrapemind.reading import limits
 from scrapemind.reading.formats.captions import Cue, transcript
 from scrapemind.reading.formats.prose import tidy
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.http.response import ReadError
 from scrapemind.settings import Settings
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _CONTAINERS = "mov,mp4,matroska,webm,ogg,mp3,wav,flac,aac,avi,mpeg,mpegts"
 
 def transcribe(data: bytes, settings: Settings, progress: Progress) -> list[Block]:
     try:
-        from scrapemind.models.whisper import transcriber
+        from scrapemind.models.local.whisper import transcriber
 
         samples = _samples(data)
         model = transcriber(settings, progress)

@@ -10,18 +10,22 @@ from selectolax.lexbor import SelectolaxError
 
 from scrapemind.errors import UsageError
 from scrapemind.page import Document, PageStatus, Problem
-from scrapemind.reading.html import linked_data
-from scrapemind.reading.html.clutter import drop_menus, drop_overlays, drop_repeated_pictures
-from scrapemind.reading.html.inline import line_of
-from scrapemind.reading.html.layout import Layout, Line
-from scrapemind.reading.html.links import Links
-from scrapemind.reading.html.main_content import mark_chosen, mark_main
-from scrapemind.reading.html.metadata import describe, refresh_target
-from scrapemind.reading.html.outline import blocks_of
-from scrapemind.reading.html.parsing import LimitError, Tree, parse
-from scrapemind.reading.html.structure import recognise
-from scrapemind.reading.html.verdict import Verdict, judge
-from scrapemind.reading.html.walk import lay_out
+from scrapemind.reading.html.content import linked_data
+from scrapemind.reading.html.content.clutter import (
+    drop_menus,
+    drop_overlays,
+    drop_repeated_pictures,
+)
+from scrapemind.reading.html.content.main_content import mark_chosen, mark_main
+from scrapemind.reading.html.content.metadata import describe, refresh_target
+from scrapemind.reading.html.content.verdict import Diagnosis, judge
+from scrapemind.reading.html.parse.inline import line_of
+from scrapemind.reading.html.parse.layout import Layout, Line
+from scrapemind.reading.html.parse.links import Links
+from scrapemind.reading.html.parse.tree import LimitError, Tree, parse
+from scrapemind.reading.html.parse.walk import lay_out
+from scrapemind.reading.html.structure.outline import blocks_of
+from scrapemind.reading.html.structure.recognition import recognise
 
 __all__ = ["Extraction", "extract"]
 
@@ -67,7 +71,7 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     lines += _from_linked_data(things, lines)
     verdict = judge(tree, document, lines, things)
     if selector and not is_found and verdict.status == "ok":
-        verdict = Verdict("partial", "needs_browser", f"a page with no text in {selector}", True)
+        verdict = Diagnosis("partial", "needs_browser", f"a page with no text in {selector}", True)
     document.blocks = blocks_of(lines)
     document.title = document.title or next(
         (block.text for block in document.blocks if block.kind == "heading"), ""

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from scrapemind.answering.choice import is_remote
 from scrapemind.results import Answer, FoundChunk, Quote, Source, Status
+from scrapemind.text.humanize import dotted
 from scrapemind.ui.views.evidence import evidence, passages, path, rank
 from scrapemind.ui.views.markup import Content, Html, icon, link, note, short, tag, when
 from scrapemind.ui.views.prose import Line, Prose, lines_of
-from scrapemind.words import dotted
 
 VERDICTS: dict[Status, tuple[str, str]] = {
     "answered": ("Answered", "check_circle"),

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from scrapemind.chunking.outline import LABELS
 from scrapemind.results import FoundChunk, Quote
-from scrapemind.store.outline import LABELS
+from scrapemind.text.humanize import counted
 from scrapemind.ui.views.markup import Html, link, short, tag
 from scrapemind.ui.views.prose import Line, Prose, Span, lines_of
-from scrapemind.words import counted
 
 _AROUND_QUOTE = 110
 _OPENING = 60

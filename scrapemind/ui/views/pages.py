@@ -6,9 +6,9 @@ from itertools import accumulate
 from scrapemind.page import Block, Page
 from scrapemind.results import Source
 from scrapemind.store import Version
+from scrapemind.text.humanize import counted, dotted
 from scrapemind.ui.views.markup import Html, join, link, note, short, tag, when
 from scrapemind.ui.views.prose import blocks
-from scrapemind.words import counted, dotted
 
 SHOWN_CHARS = 100_000
 SHOWN_CHANGES = 300

@@ -1,8 +1,8 @@
 """A job's latest step, in words and as a bar."""
 
 from scrapemind.progress import Stage, Step
+from scrapemind.text.humanize import dotted
 from scrapemind.ui.views.markup import Html, short, tag
-from scrapemind.words import dotted
 
 _STAGES: dict[Stage, str] = {
     "download": "Downloading",

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from scrapemind.chunking.outline import cells
 from scrapemind.page import Block
 from scrapemind.results import FoundChunk, Quote
-from scrapemind.store.outline import cells
 from scrapemind.ui.views.markup import Content, Html, join, tag
 
 Span = tuple[int, int]

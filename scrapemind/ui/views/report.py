@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from operator import attrgetter
 
-from scrapemind.sites.report_types import Report, Week
+from scrapemind.reports.types import Report, Week
+from scrapemind.text.humanize import counted, dotted, span
 from scrapemind.ui.views.markup import Html, link, note, problem, short, tag, when
-from scrapemind.words import counted, dotted, span
 
 SHOWN_WEEKS = 12
 

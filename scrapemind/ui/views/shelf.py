@@ -2,8 +2,8 @@
 
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Stored
+from scrapemind.text.humanize import counted, dotted, size
 from scrapemind.ui.views.markup import Html, icon, join, note, problem, short, tag, when
-from scrapemind.words import counted, dotted, size
 
 
 def entry(item: Stored) -> Html:

@@ -10,10 +10,10 @@ from scrapemind.page import Page
 from scrapemind.progress import Progress, Step
 from scrapemind.reading import limits, outcome
 from scrapemind.reading.formats import ocr
+from scrapemind.reading.formats.pdf.geometry import Contents
 from scrapemind.reading.formats.pdf.layout import blocks_of
-from scrapemind.reading.formats.pdf.sheet import Contents
 from scrapemind.reading.formats.prose import tidy
-from scrapemind.reading.response import ReadError
+from scrapemind.reading.http.response import ReadError
 from scrapemind.settings import Settings
 
 _FILE_NAME = re.compile(r"untitled|microsoft \w+ - |about:blank|.*\.\w{3,4}$", re.IGNORECASE)

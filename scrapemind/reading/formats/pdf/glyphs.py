@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from scrapemind.reading.formats.pdf.sheet import Line
+from scrapemind.reading.formats.pdf.geometry import TextLine
 
 # PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, with no line break after it.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")
@@ -80,7 +80,7 @@ class _Glyphs:
         return _Word(self.text[start:end], start, min(left, right), max(left, right), y, size)
 
 
-def lines_of(text_page: pdfium.PdfTextPage) -> list[Line]:
+def lines_of(text_page: pdfium.PdfTextPage) -> list[TextLine]:
     glyphs = _Glyphs(text_page)
     runs: list[list[_Word]] = []
     for word in glyphs.words():
@@ -99,7 +99,7 @@ def _is_beside(before: _Word, word: _Word) -> bool:
     return abs(word.y - before.y) < 0.6 * em and gap < (3 if is_sentence_end else _CELL_GAP) * em
 
 
-def _line(words: list[_Word], glyphs: _Glyphs) -> Line:
+def _line(words: list[_Word], glyphs: _Glyphs) -> TextLine:
     main = sorted(words, key=lambda word: (round(word.size), len(word.text)))[len(words) // 2]
     pieces, before = [], None
     for word in words:
@@ -122,7 +122,7 @@ def _line(words: list[_Word], glyphs: _Glyphs) -> Line:
         before = word
     whole = "".join(pieces).translate(_HYPHENS)
     fonts = {glyphs.font(word.start) for word in (words[0], main, words[-1])}
-    return Line(
+    return TextLine(
         whole.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"),
         min(word.left for word in words),
         max(word.right for word in words),

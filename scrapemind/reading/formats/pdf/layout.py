@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from scrapemind.page import Block
 from scrapemind.reading.formats import prose
+from scrapemind.reading.formats.pdf.geometry import PdfPage, TextLine
 from scrapemind.reading.formats.pdf.hyphens import Joiner
-from scrapemind.reading.formats.pdf.sheet import Line, Sheet
 from scrapemind.reading.formats.pdf.tables import table_text, tables_and_lines
 
 _LONGEST_HEADING = 150
@@ -31,7 +31,7 @@ class _Style:
     joiner: Joiner
 
 
-def blocks_of(sheets: list[Sheet]) -> list[Block]:
+def blocks_of(sheets: list[PdfPage]) -> list[Block]:
     if not any(sheet.lines for sheet in sheets):
         return []
     style = _style([line for sheet in sheets for line in sheet.lines])
@@ -48,7 +48,7 @@ def blocks_of(sheets: list[Sheet]) -> list[Block]:
     return prose.close_up_levels([*blocks, *reversed(first_of_each.values())])
 
 
-def _style(lines: list[Line]) -> _Style:
+def _style(lines: list[TextLine]) -> _Style:
     faces: Counter[tuple[float, bool, bool]] = Counter()
     for line in lines:
         faces[round(line.size, 1), line.monospaced, line.bold] += len(line.text)
@@ -64,11 +64,11 @@ def _style(lines: list[Line]) -> _Style:
 
 
 def _without_running_lines(
-    sheets: list[Sheet], style: _Style
-) -> Iterator[tuple[list[Line], list[Line]]]:
+    sheets: list[PdfPage], style: _Style
+) -> Iterator[tuple[list[TextLine], list[TextLine]]]:
     """Each page's own lines, and its header and footer, which would break into sentences."""
 
-    def marks(number: int, line: Line) -> set[tuple[str, int, int | None]]:
+    def marks(number: int, line: TextLine) -> set[tuple[str, int, int | None]]:
         """A running line repeats exactly, or but for a figure that counts with the pages."""
         y, figures = round(line.y / line.size), re.findall(r"\d{1,5}", line.text)
         counted = {(re.sub(r"\d+", "#", line.text), y, int(figure) - number) for figure in figures}
@@ -85,7 +85,7 @@ def _without_running_lines(
         yield [line for line in sheet.lines if line not in running], running
 
 
-def _edge_lines(lines: list[Line], style: _Style) -> list[Line]:
+def _edge_lines(lines: list[TextLine], style: _Style) -> list[TextLine]:
     """The top and the bottom row, where they stand apart from the rest and are no table's."""
     edges = []
     for side in (1, -1):
@@ -99,22 +99,22 @@ def _edge_lines(lines: list[Line], style: _Style) -> list[Line]:
     return edges
 
 
-def _page_blocks(lines: list[Line], style: _Style) -> Iterator[Block]:
-    def cell_text(cell: list[Line]) -> str:
+def _page_blocks(lines: list[TextLine], style: _Style) -> Iterator[Block]:
+    def cell_text(cell: list[TextLine]) -> str:
         return _clean(style.joiner.join(line.text for line in cell))
 
-    stack: list[Line] = []
+    stack: list[TextLine] = []
     for part in [*tables_and_lines(lines), None]:
-        if stack and not (isinstance(part, Line) and _is_stacked(stack[-1], part, style)):
+        if stack and not (isinstance(part, TextLine) and _is_stacked(stack[-1], part, style)):
             yield from _text_blocks(stack, style)
             stack = []
-        if isinstance(part, Line):
+        if isinstance(part, TextLine):
             stack.append(part)
         elif part:
             yield Block("table", table_text(part, cell_text))
 
 
-def _is_stacked(above: Line, line: Line, style: _Style) -> bool:
+def _is_stacked(above: TextLine, line: TextLine, style: _Style) -> bool:
     """Whether two lines are in the same type, with no extra space between them."""
     is_mid_sentence = len(above.text) > 50 and not prose.SENTENCE_END.search(above.text)
     return (
@@ -124,7 +124,7 @@ def _is_stacked(above: Line, line: Line, style: _Style) -> bool:
     )
 
 
-def _text_blocks(stack: list[Line], style: _Style) -> Iterator[Block]:
+def _text_blocks(stack: list[TextLine], style: _Style) -> Iterator[Block]:
     first = stack[0]
     if not style.monospaced and all(line.monospaced for line in stack):
         yield Block("paragraph", "\n".join(_clean(line.text) for line in stack))
@@ -141,7 +141,7 @@ def _text_blocks(stack: list[Line], style: _Style) -> Iterator[Block]:
     yield from map(prose.item_or_paragraph, _paragraphs(stack, style))
 
 
-def _paragraphs(stack: list[Line], style: _Style) -> Iterator[str]:
+def _paragraphs(stack: list[TextLine], style: _Style) -> Iterator[str]:
     """A line that is full runs on. A short one ends a paragraph, or stands alone in one."""
     margin = max(line.right for line in stack)
     pieces: list[str] = []

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from scrapemind.reading.formats.pdf.sheet import Line
+from scrapemind.reading.formats.pdf.geometry import TextLine
 
-Cell = list[Line]
+Cell = list[TextLine]
 Row = list[Cell]
 
 _TALLEST_CELL = 8
@@ -17,7 +17,7 @@ _FIGURE = re.compile(r"\W{0,3}\d[\d\s.,:]*\W{0,2}")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
-def tables_and_lines(lines: list[Line]) -> Iterator[list[Row] | Line]:
+def tables_and_lines(lines: list[TextLine]) -> Iterator[list[Row] | TextLine]:
     """The lines in their order, with those that form a table gathered into its rows."""
     for is_wide, run in groupby(_rows(lines), lambda row: len(row) > 1 and not _is_marked(row)):
         rows = list(run)
@@ -28,7 +28,7 @@ def tables_and_lines(lines: list[Line]) -> Iterator[list[Row] | Line]:
                 yield from _unfolded(row)
 
 
-def _rows(lines: list[Line]) -> list[Row]:
+def _rows(lines: list[TextLine]) -> list[Row]:
     rows: list[Row] = []
     for line in lines:
         row = rows[-1] if rows else []
@@ -43,12 +43,12 @@ def _rows(lines: list[Line]) -> list[Row]:
     return rows
 
 
-def _is_under(above: Line, line: Line) -> bool:
+def _is_under(above: TextLine, line: TextLine) -> bool:
     overlaps = line.left < above.right and above.left < line.right
     return overlaps and 0.5 * line.size < above.y - line.y < 1.6 * line.size
 
 
-def _wraps(row: Row, line: Line) -> bool:
+def _wraps(row: Row, line: TextLine) -> bool:
     return (
         _is_under(row[-1][-1], line)
         and line.left > max(other.right for other in row[-2])
@@ -56,14 +56,14 @@ def _wraps(row: Row, line: Line) -> bool:
     )
 
 
-def _is_next_cell(row: Row, line: Line) -> bool:
+def _is_next_cell(row: Row, line: TextLine) -> bool:
     first, last = row[0][0], row[-1][-1]
     lowest = min(cell[-1].y for cell in row) - 0.6 * line.size
     is_level = lowest < line.y < first.y + _TALLEST_CELL * 1.2 * line.size
     return is_level and line.left > last.right
 
 
-def _began_cell(earlier: Row, cell: Cell, beside: Line) -> bool:
+def _began_cell(earlier: Row, cell: Cell, beside: TextLine) -> bool:
     """Whether a lone line was really the top of the first cell of the row that `beside` joins."""
     line = earlier[0][0]
     return (
@@ -84,7 +84,7 @@ def _is_marked(row: Row) -> bool:
     )
 
 
-def _unfolded(row: Row) -> Iterator[Line]:
+def _unfolded(row: Row) -> Iterator[TextLine]:
     """A row that is no table's, as plain lines."""
     line, *rest = (line for cell in row for line in cell)
     for other in rest:

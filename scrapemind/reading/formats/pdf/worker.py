@@ -10,8 +10,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from scrapemind.reading import limits
+from scrapemind.reading.formats.pdf.geometry import Contents, PdfPage, TextLine
 from scrapemind.reading.formats.pdf.glyphs import lines_of
-from scrapemind.reading.formats.pdf.sheet import Contents, Line, Sheet
 
 _PICTURE_PIXELS = 2000
 _STAMP_CHARACTERS = 100  # A scan may carry a line of real text, such as a date or a file number.
@@ -44,15 +44,15 @@ def _title(pdf: pdfium.PdfDocument) -> str:
     return ""
 
 
-def _sheet(pdf: pdfium.PdfDocument, number: int, draw: bool) -> Sheet:
+def _sheet(pdf: pdfium.PdfDocument, number: int, draw: bool) -> PdfPage:
     page = pdf[number]
     # What was typed into a form is not part of the page's text until it is flattened.
     if pdf.formenv and raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
         page.close()
         page = pdf[number]
-    sheet = Sheet(lines_of(page.get_textpage()))
+    sheet = PdfPage(lines_of(page.get_textpage()))
     if _is_garbled(sheet.lines):
-        sheet = Sheet([], is_scan=True)
+        sheet = PdfPage([], is_scan=True)
     elif sum(len(line.text) for line in sheet.lines) < _STAMP_CHARACTERS:
         sheet.is_scan = _is_drawn_over(page)
     if sheet.is_scan and draw:
@@ -65,7 +65,7 @@ def _sheet(pdf: pdfium.PdfDocument, number: int, draw: bool) -> Sheet:
     return sheet
 
 
-def _is_garbled(lines: list[Line]) -> bool:
+def _is_garbled(lines: list[TextLine]) -> bool:
     """A font with no map to Unicode draws proper letters and yields nonsense."""
     text = "".join(line.text for line in lines)
     return len(_UNMAPPED.findall(text)) > max(10, len(text) / 4)

@@ -1,0 +1,32 @@
+from .answering.loading import warm_up as warm_up
+from .answering.verbs import ask as ask
+from .answering.verbs import ask_many as ask_many
+from .answering.verbs import index as index
+from .answering.verbs import search as search
+from .errors import ScrapeMindError as ScrapeMindError
+from .errors import UsageError as UsageError
+from .evaluation import evaluate as evaluate
+from .exporting import export as export
+from .freshness.targets import Site as Site
+from .page import Page as Page
+from .progress import Step as Step
+from .reading import read as read
+from .reading import read_many as read_many
+from .reading.loader import PageLoader as PageLoader
+from .reports.verbs import report as report
+from .results import Answer as Answer
+from .results import FoundChunk as FoundChunk
+from .results import Quote as Quote
+from .results import Source as Source
+from .retriever import ScrapeMindRetriever as ScrapeMindRetriever
+from .settings import Settings as Settings
+from .sites import CrawlSummary as CrawlSummary
+from .sites import crawl as crawl
+from .sites import refresh as refresh
+from .sites import watch as watch
+from .store import clear_answers as clear_answers
+from .store import forget as forget
+from .store import history as history
+from .store import stored as stored
+
+__version__: str

@@ -1,0 +1,1 @@
+"""From a page to chunks, their passages, and the statements that get quoted."""

@@ -1,0 +1,1 @@
+"""Download, convert and run the models that work on this CPU."""

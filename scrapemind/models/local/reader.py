@@ -1,0 +1,94 @@
+"""The reader: a Flan-T5 model that answers from a short English text, or says that it cannot."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from scrapemind.models.local import runtime
+from scrapemind.models.registry import READERS, REFUSAL_HANDICAP, REFUSAL_TOKEN
+from scrapemind.progress import Progress
+from scrapemind.settings import Settings
+
+# Wordings that Flan was trained on, for SQuAD 2.0 and for QNLI.
+_READ = (
+    'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
+    "\n\n{text}\n\n{question}"
+)
+_JUDGE = (
+    'Does the sentence "{text}" provide a valid answer to the question "{question}"'
+    "\nOPTIONS:\n- yes\n- no"
+)
+_ANSWER_TOKENS = 8  # Enough to find the answer on the page, which is where it is shown from.
+
+many_expected = threading.Event()
+"""A reader loaded while this is set shares the cores between two readings, on one copy of the
+weights. That is quicker for a queue of questions, and slower for a single one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    answer: str
+    """The start of the best answer other than a refusal. It may misspell the page."""
+    refusal: float
+    """The log-odds that the model would rather refuse."""
+    likelihood: float
+    """The log-probability of `answer`, given that the model does not refuse."""
+
+
+class _T5:
+    def __init__(self, folder: Path) -> None:
+        import ctranslate2
+        from tokenizers import Tokenizer
+
+        lanes = min(2, runtime.cores()) if many_expected.is_set() else 1
+        self.model = ctranslate2.Translator(
+            str(folder), inter_threads=lanes, intra_threads=runtime.cores() // lanes
+        )
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+
+class Reader:
+    def __init__(self, name: str, settings: Settings, progress: Progress) -> None:
+        self._t5 = runtime.load(READERS[name], "t5", _T5, settings, progress)
+
+    def length(self, text: str) -> int:
+        """In tokens. Reading takes time in proportion."""
+        return len(self._t5.tokenizer.encode(text, add_special_tokens=False))
+
+    def read(self, question: str, text: str) -> Reading:
+        """One pass gives both the answer and, from its first step, the odds of a refusal."""
+        tokenizer = self._t5.tokenizer
+        [result] = self._t5.model.translate_batch(
+            [self._tokens(_READ.format(text=text, question=question))],
+            beam_size=1,
+            max_decoding_length=_ANSWER_TOKENS,
+            return_logits_vocab=True,
+            return_scores=True,
+            length_penalty=0,
+        )
+        first = np.array(result.logits[0][0], dtype=np.float64)
+        answer = tokenizer.decode([tokenizer.token_to_id(t) or 0 for t in result.hypotheses[0]])
+        odds = (
+            first[tokenizer.token_to_id(REFUSAL_TOKEN)]
+            + REFUSAL_HANDICAP
+            - np.logaddexp.reduce(first)
+        )
+        return Reading(answer, float(odds), result.scores[0])
+
+    def judge(self, question: str, sentences: Sequence[str]) -> list[float]:
+        """For each sentence, the log-odds that it answers the question on its own."""
+        prompts = [self._tokens(_JUDGE.format(text=text, question=question)) for text in sentences]
+        results = self._t5.model.translate_batch(
+            prompts, beam_size=1, max_decoding_length=1, return_logits_vocab=True
+        )
+        yes, no = map(self._t5.tokenizer.token_to_id, ("▁yes", "▁no"))
+        logits = [np.array(result.logits[0][0]) for result in results]
+        return [float(first[yes] - first[no]) for first in logits]
+
+    def _tokens(self, prompt: str) -> list[str]:
+        """The space keeps a page's `</s>` from ending the prompt."""
+        tokens: list[str] = self._t5.tokenizer.encode(prompt.replace("<", "< ")).tokens
+        return tokens

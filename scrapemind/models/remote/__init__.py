@@ -1,0 +1,1 @@
+"""Call Gemini and other chat models, within their quotas."""

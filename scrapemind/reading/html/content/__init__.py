@@ -1,0 +1,1 @@
+"""Which lines are the main content, and what the page says about itself."""

@@ -1,0 +1,1 @@
+"""From lines in boxes to headings, tables, lists, cards and terms."""

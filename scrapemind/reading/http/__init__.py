@@ -1,0 +1,1 @@
+"""The guarded fetch: where a request may go, what it carries, and what came back."""

@@ -1,0 +1,1 @@
+"""How fresh and how good a stored site is."""

@@ -1,0 +1,1 @@
+"""What is worked out from a site's pages: boilerplate, duplicates, locales and quality."""

@@ -1,0 +1,114 @@
+"""The queue: which request comes next, within each host's manners and budget."""
+
+import heapq
+import re
+from collections import Counter, deque
+from dataclasses import dataclass, field
+from itertools import count
+from math import log2
+
+from scrapemind import urls
+from scrapemind.page_types import PRIORITY, page_type
+from scrapemind.sites.engine.pacing import Pace
+from scrapemind.sites.scope.definition import Scope
+from scrapemind.sites.scope.robots import Robots
+from scrapemind.sites.scope.rules import host_of, type_by_suffix
+from scrapemind.store.crawls import Entry
+
+SEED, RETRY, SECOND_QUEUE = 100, -10, -100
+REQUESTS_PER_PAGE = 3
+"""New URLs tried for each page of the budget, since broken and noindex pages spend none."""
+
+_LIKELY_COPY = re.compile(r"\?|/(print|amp|printable)([/.]|$)")
+_Heap = list[tuple[float, int, Entry]]
+
+
+def priority(entry: Entry, *, inbound: int, now: float) -> float:
+    """Its type, plus its need of freshness and its rank by links, less the risk of a copy."""
+    need = min(1, (now - entry.read_at) / entry.target / 2) if entry.held else 1
+    rank = min(1, log2(1 + inbound) / 8)
+    risk = 0.5 * bool(_LIKELY_COPY.search(entry.url))
+    return PRIORITY[page_type(entry.url)] + need + rank - risk
+
+
+@dataclass(slots=True)
+class Host:
+    name: str
+    pace: Pace
+    budget: int
+    """New pages that may still be taken, less those in flight."""
+    tries: int
+    held: _Heap = field(default_factory=list)
+    new: _Heap = field(default_factory=list)
+    listings: deque[str] = field(default_factory=deque)
+    robots: dict[str, Robots] = field(default_factory=dict)
+    alone: bool = False
+    """What is in flight must end before anything else starts."""
+
+
+class Frontier:
+    def __init__(self, scope: Scope, held: Counter[str]) -> None:
+        self._scope, self._held = scope, held
+        self._order = count()
+        self._queued: dict[Entry, float] = {}
+        self.hosts: dict[str, Host] = {}
+        self.attempts: Counter[Entry] = Counter()
+        self.starts: set[Entry] = set()
+        self.slow: set[Entry] = set()
+        """The second queue."""
+
+    def host(self, url: str) -> Host:
+        name = host_of(url)
+        if name not in self.hosts:
+            budget = self._scope.max_pages - self._held[name]
+            tries = REQUESTS_PER_PAGE * budget + 100
+            self.hosts[name] = Host(name, Pace(self._scope.delay), budget, tries)
+        return self.hosts[name]
+
+    def __contains__(self, entry: Entry) -> bool:
+        return entry in self._queued
+
+    def __len__(self) -> int:
+        return len(self._queued)
+
+    def push(self, entry: Entry, *, inbound: int, now: float) -> None:
+        """Queue an entry, or move it to the place that it now deserves."""
+        if type_by_suffix(entry.url) in ("pdf", "image", "audio", "video"):
+            self.slow.add(entry)
+        score = priority(entry, inbound=inbound, now=now)
+        score += SEED * (entry in self.starts) + SECOND_QUEUE * (entry in self.slow)
+        score += RETRY * bool(entry.failures)
+        self._queued[entry] = score
+        host = self.host(entry.url)
+        heapq.heappush(host.held if entry.held else host.new, (-score, next(self._order), entry))
+
+    def remove(self, entry: Entry) -> None:
+        self._queued.pop(entry, None)
+
+    def best(self, host: Host) -> Entry | None:
+        """The host's next entry, of those that its budget allows."""
+        heaps = [host.held, host.new] if host.budget > 0 and host.tries > 0 else [host.held]
+        for heap in heaps:
+            while heap and self._queued.get(heap[0][2]) != -heap[0][0]:
+                heapq.heappop(heap)
+        tops = [heap[0] for heap in heaps if heap]
+        return min(tops)[2] if tops else None
+
+    def robots(self, url: str) -> Robots | None:
+        host = self.hosts.get(host_of(url))
+        return host.robots.get(urls.origin(url)) if host else None
+
+    def in_order(self) -> list[Entry]:
+        """All that is queued and within the budget, best first."""
+        room = {name: host.budget for name, host in self.hosts.items()}
+        chosen = []
+        for entry in sorted(self._queued, key=self._queued.__getitem__, reverse=True):
+            room[host_of(entry.url)] -= not entry.held
+            if entry.held or room[host_of(entry.url)] >= 0:
+                chosen.append(entry)
+        return chosen
+
+    def remaining(self) -> int:
+        """About how many more requests the run will make."""
+        room = sum(len(host.held) + max(0, host.budget) for host in self.hosts.values())
+        return min(len(self), room)

@@ -1,0 +1,122 @@
+"""Where a crawl's work runs: on this machine or on a Dask cluster, behind one `Executor`."""
+
+import gc
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from scrapemind.models.local.runtime import cores
+
+if TYPE_CHECKING:
+    from scrapemind.models.embedder import Embedder
+
+_T = TypeVar("_T")
+
+WORTH_PROCESSES = 20
+"""With fewer URLs in the queue, threads are done before processes would have started."""
+
+
+class Workers(Executor):
+    """This machine: threads at first, and a pool of processes once a crawl has work for one."""
+
+    def __init__(self) -> None:
+        self._pool: Any = None
+        self._size = 0
+
+    @property
+    def capacity(self) -> int:
+        """How many tasks to have in flight, so that no worker waits for its next."""
+        return max(4, 2 * self._size)
+
+    def expect(self, tasks: int, *, at_once: int) -> None:
+        """Hear how much is queued, and how much of it the hosts' manners allow at one time."""
+        if not self._size and tasks >= WORTH_PROCESSES:
+            self._size = min(cores(), at_once)
+
+    def submit(self, fn: Callable[..., _T], /, *args: Any, **kwargs: Any) -> Future[_T]:
+        if not self._size:
+            return _in_thread(lambda: fn(*args, **kwargs))
+        self._pool = self._pool or _start_pool(self._size)
+        try:
+            future: Future[_T] = self._pool.submit(fn, *args, **kwargs)
+        except BrokenExecutor:  # A page crashed a worker, which takes the pool with it.
+            self.shutdown()
+            return self.submit(fn, *args, **kwargs)
+        return future
+
+    def result(self, future: Future[_T]) -> _T:
+        return future.result()
+
+    def check(self) -> None:
+        """Raise if the work in flight can never finish."""
+
+    def everywhere(self, fn: Callable[[str], None], argument: str) -> None:
+        """Call `fn` in each process that outlives these workers."""
+        fn(argument)
+
+    def embedder(self, local: "Embedder") -> tuple["Embedder", int]:
+        """What to embed with, and how many batches it takes at once."""
+        return local, 1
+
+    def rest(self, *, idle: bool) -> None:
+        """Give the cores back until `expect` hears of more work. Idle workers close browsers."""
+        if self._pool:
+            self._pool.shutdown(kill_workers=not idle)
+        self._pool, self._size = None, 0
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+
+def open_workers(cluster: str | None) -> Workers:
+    if cluster is None:
+        return Workers()
+    from scrapemind.sites.engine.cluster import Cluster
+
+    return Cluster(cluster)
+
+
+def _in_thread(work: Callable[[], _T]) -> Future[_T]:
+    """A thread that, unlike a pool's, cannot hold up Ctrl-C while a slow page arrives."""
+    future: Future[_T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:  # noqa: BLE001 - raised again by `result`
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def _start_pool(size: int) -> Any:
+    """loky neither forks the caller's threads nor runs the caller's script again."""
+    from loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(size, initializer=_start_worker, initargs=(os.getpid(),))  # type: ignore[no-untyped-call]
+
+
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the coordinator's to handle.
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # There is a worker for each core already.
+    gc.set_threshold(50_000)  # Reading a page makes many objects, and few cycles.
+    from multiprocessing.util import Finalize
+
+    from scrapemind.sites.engine.visit import release
+
+    Finalize(None, release, exitpriority=0)
+    gc.freeze()
+
+
+def _exit_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.25)
+    os._exit(1)

@@ -1,0 +1,149 @@
+"""Judges a URL against a scope, before any request is made for it."""
+
+import mimetypes
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from scrapemind import urls
+from scrapemind.page_types import page_type
+from scrapemind.sites.analysis.locales import split_locale, wanted
+from scrapemind.sites.scope.definition import ContentType, Scope
+from scrapemind.sites.scope.traps import signs_out, traps
+
+OUTSIDE = "outside"
+
+_SUFFIXES: dict[ContentType | None, str] = {
+    "pdf": "pdf",
+    "text": "txt md markdown rst",
+    "json": "json",
+    "captions": "vtt srt",
+    "image": "png jpg jpeg gif webp tif tiff bmp",
+    "audio": "mp3 wav m4a ogg oga flac opus",
+    "video": "mp4 webm mov mkv avi",
+    None: "css mjs map ico svg avif woff woff2 ttf eot otf xml rss atom wasm zip gz tgz bz2 xz 7z "
+    "rar tar jar exe msi dmg pkg deb rpm apk iso whl epub doc docx xls xlsx ppt pptx odt ods ics",
+}
+_BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+
+
+class Ruling(NamedTuple):
+    allowed: bool
+    rule: str
+
+
+def host_of(url: str) -> str:
+    return urls.bare(url).partition("/")[0]
+
+
+def folder_of(url: str) -> str:
+    """`/docs/` for `/docs/`, `/docs/index.html` and `/docs`."""
+    parts = urlsplit(url)
+    parent, _, name = parts.path.rpartition("/")
+    is_file = not name or re.search(r"\.[a-z]\w{1,4}$", name, re.IGNORECASE)
+    return f"{urls.origin(url)}{parent if is_file else parts.path}/"
+
+
+def type_by_suffix(url: str) -> ContentType | None:
+    """What a URL probably holds: HTML, unless its suffix says otherwise. None if never read."""
+    name = urlsplit(url).path.rpartition("/")[2].lower()
+    return _BY_SUFFIX.get(name.rpartition(".")[2], "html") if "." in name else "html"
+
+
+def type_by_header(media_type: str, url: str) -> ContentType | None:
+    if "html" in media_type:
+        return "html"
+    if media_type in ("", "application/octet-stream", "binary/octet-stream"):
+        return type_by_suffix(url)
+    for kind in ("image", "audio", "video"):
+        if media_type.startswith(kind):
+            return kind
+    suffix = {"text/markdown": ".md"}.get(media_type) or mimetypes.guess_extension(media_type)
+    return _BY_SUFFIX.get((suffix or "")[1:])
+
+
+class Rules:
+    """A scope, ready to judge URLs. If the user is `signed_in`, nothing may sign them out."""
+
+    def __init__(self, scope: Scope, *, signed_in: bool = False) -> None:
+        self.scope, self.signed_in = scope, signed_in
+        self.roots = scope.allow or [*(() if scope.allow_regex else map(folder_of, scope.seeds))]
+        whole = [prefix for prefix in scope.allow if not prefix.startswith("/")]
+        self.hosts = {host_of(url) for url in (*scope.seeds, *whole)}
+        self._seeds = set(scope.seeds)
+        self._allow = self._expanded(self.roots)
+        self._deny = self._expanded(scope.deny)
+        self._depth = self._expanded(list(scope.depth))
+
+    def _expanded(self, prefixes: list[str]) -> list[tuple[str, str]]:
+        """Each prefix in bare form and as written, longest first. A path holds on every host."""
+        pairs = [
+            (urls.bare(urls.join(f"https://{host}/", prefix) or prefix), prefix)
+            for prefix in prefixes
+            for host in self.hosts
+        ]
+        return sorted(set(pairs), key=lambda pair: (-len(pair[0]), pair))
+
+    def judge(self, url: str) -> Ruling:
+        if url in self._seeds:
+            return Ruling(True, "seed")
+        if host_of(url) not in self.hosts:
+            return Ruling(False, OUTSIDE)
+        root, allowed_by = _longest(self._allow, url)
+        allowed_by = allowed_by or _first_match(self.scope.allow_regex, url)
+        if not allowed_by:
+            return Ruling(False, OUTSIDE)
+        barred, denied_by = _longest(self._deny, url)
+        denied_by = denied_by if len(barred) >= len(root) else ""
+        if denied_by := denied_by or _first_match(self.scope.deny_regex, url):
+            return Ruling(False, f"deny {denied_by}")
+        if rule := self._limit(url, root or f"{host_of(url)}/"):
+            return Ruling(False, rule)
+        return Ruling(True, f"allow {allowed_by}")
+
+    def excludes(self, url: str, media_type: str, language: str) -> str | None:
+        """The rule, if any, that denies a page for what only its arrival has shown."""
+        if type_by_header(media_type, url) not in self.scope.content_types:
+            return "content type"
+        languages = self.scope.languages
+        return "language" if languages and language and not wanted(language, languages) else None
+
+    def _limit(self, url: str, root: str) -> str | None:
+        scope, kind = self.scope, page_type(url)
+        if type_by_suffix(url) not in (*scope.content_types, "html"):
+            return "content type"
+        if self.signed_in and signs_out(url):
+            return "account"
+        below = _below(root, url)
+        for trap in traps(url, below=below, manual=kind in ("docs", "api")):
+            if trap not in scope.lift:
+                return trap
+        section, written = _longest(self._depth, url)
+        if written and _levels(_below(section, url)) > scope.depth[written]:
+            return f"depth {written}"
+        if scope.page_types and kind not in scope.page_types:
+            return "page type"
+        if scope.languages:
+            locale = split_locale(url)[0]
+            if locale and not wanted(locale, scope.languages):
+                return "language"
+        return None
+
+
+def _longest(prefixes: list[tuple[str, str]], url: str) -> tuple[str, str]:
+    address = urls.bare(url)
+    as_folder = address.partition("?")[0] + "/"
+    matching = (pair for pair in prefixes if address.startswith(pair[0]) or as_folder == pair[0])
+    return next(matching, ("", ""))
+
+
+def _first_match(patterns: list[str], url: str) -> str:
+    return next((pattern for pattern in patterns if re.search(pattern, url)), "")
+
+
+def _below(prefix: str, url: str) -> str:
+    return urls.bare(url)[len(prefix.rstrip("/")) :].partition("?")[0]
+
+
+def _levels(path: str) -> int:
+    return len([name for name in path.split("/") if name and not name.startswith("index.")])

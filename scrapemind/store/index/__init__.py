@@ -1,0 +1,1 @@
+"""The two indexes of passages: keywords in SQLite, and vectors in Chroma."""

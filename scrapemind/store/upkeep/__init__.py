@@ -1,0 +1,1 @@
+"""The verbs that look after the store: its inventory, histories and forgetting."""
