@@ -21,8 +21,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from scrapemind.errors import UsageError
-
-BUILT_IN_MODELS = ("auto", "gemini", "local", "local-small")
+from scrapemind.models.registry import AUTO, MODEL_NAMES
 
 
 def _gemini_key() -> SecretStr | None:
@@ -67,7 +66,7 @@ class Settings(BaseSettings):
     keep_answers: NonNegativeFloat = 7
     """Days for which questions and answers are cached; 0 keeps none."""
 
-    model: str = "auto"
+    model: str = AUTO
     """What answers: `auto`, `gemini`, `local`, `local-small` or `PROVIDER:NAME`."""
     embedder: Annotated[Literal["local", "multilingual", "gemini"], _AnyCase] = "local"
     """What makes vectors. `local` turns to `multilingual` for text that is not English."""
@@ -132,10 +131,10 @@ class Settings(BaseSettings):
     @field_validator("model")
     @classmethod
     def _known_model(cls, model: str) -> str:
-        if (folded := model.strip().lower()) in BUILT_IN_MODELS:
+        if (folded := model.strip().lower()) in MODEL_NAMES:
             return folded
         if ":" not in model.strip(": "):
-            raise ValueError(f"Use {', '.join(BUILT_IN_MODELS)} or PROVIDER:NAME")
+            raise ValueError(f"Use {', '.join(MODEL_NAMES)} or PROVIDER:NAME")
         return model.strip()
 
     def replace(self, **changes: Any) -> Self:

@@ -7,7 +7,7 @@ from datetime import date
 from scrapemind import __version__
 from scrapemind.freshness.targets import Shelf, is_barred
 from scrapemind.results import Answer
-from scrapemind.store import Collection, PageInfo, Store, cache_answer, cached_answer, crawls
+from scrapemind.store import Collection, PageInfo, Store, cache_answer, cached_answer
 
 
 class Slot:
@@ -51,8 +51,8 @@ class Slot:
         if collection.kind == "page":
             copy = self.store.page_info(collection, as_of=self.as_of)
             return copy and (copy.content_hash, copy.access)
-        site = self.store.view(collection).collection
-        return self.store.revision(collection), crawls.waiting_urls(self.store.db.connection, site)
+
+        return self.store.revision(collection), self.store.unread_pages(collection)
 
     def _unchanged(self, answer: Answer) -> dict[str, PageInfo]:
         """The stored copies of the answer's sources, or nothing if any is another by now."""

@@ -1,10 +1,19 @@
-"""The local models, each at a pinned revision on Hugging Face. All are Apache-2.0."""
+"""Every model that ScrapeMind knows, and which of them answers. Nothing else tests a model's name.
+
+The local ones come from Hugging Face at pinned revisions, and all are Apache-2.0.
+"""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from scrapemind.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
 class ModelSpec:
+    """A local model's files."""
+
     repo: str
     revision: str
     download_mb: int
@@ -26,15 +35,62 @@ MULTILINGUAL_EMBEDDER = ModelSpec(
 RERANKER = ModelSpec(
     "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", 92
 )
-REFUSAL_TOKEN, REFUSAL_HANDICAP = "▁un", 100.0
-"""A reader's first token of "unanswerable", and how far conversion lowers its logit.
 
-So the reader always gives its best answer, while the logit still says how much it wished to
-refuse. CTranslate2's own suppression would erase that logit, and cost a second pass.
-"""
-READERS = {
-    "local": ModelSpec("google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 3135),
-    "local-small": ModelSpec(
-        "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 993
-    ),
-}
+
+@dataclass(frozen=True, slots=True)
+class AnswerModel:
+    """What `--model` names. Its `kind` chooses the drafter."""
+
+    name: str
+    label: str
+    """Its name for people."""
+    kind: Literal["reader", "chat"]
+    weights: ModelSpec | None = None
+
+    @property
+    def is_remote(self) -> bool:
+        return self.weights is None
+
+    @property
+    def is_gemini(self) -> bool:
+        provider = self.name.partition(":")[0].strip().lower().replace("-", "_")
+        return provider in ("gemini", "google_genai")
+
+
+AUTO = "auto"
+LOCAL = AnswerModel(
+    "local",
+    "Local",
+    "reader",
+    ModelSpec("google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 3135),
+)
+LOCAL_SMALL = AnswerModel(
+    "local-small",
+    "Local, small",
+    "reader",
+    ModelSpec("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 993),
+)
+GEMINI = AnswerModel("gemini", "Gemini", "chat")
+ANSWER_MODELS = {model.name: model for model in (GEMINI, LOCAL, LOCAL_SMALL)}
+MODEL_NAMES = (AUTO, *ANSWER_MODELS)
+"""What the setting `model` takes, beside `PROVIDER:NAME`."""
+
+
+def answer_model(name: str) -> AnswerModel:
+    """A name that is not ours is that of a chat model which LangChain knows."""
+    return ANSWER_MODELS.get(name) or AnswerModel(name, name, "chat")
+
+
+def choose_model(settings: "Settings", *, public: bool) -> AnswerModel:
+    """Unless the user named a model, only public pages are sent out."""
+    if settings.model != AUTO:
+        return answer_model(settings.model)
+    return GEMINI if settings.gemini_key and public else LOCAL
+
+
+def fallback_model(settings: "Settings") -> AnswerModel | None:
+    """What answers if the chosen model fails. One that the user named is never replaced."""
+    return LOCAL if settings.model == AUTO else None
+
+
+READERS = {name: model.weights for name, model in ANSWER_MODELS.items() if model.weights}

@@ -14,7 +14,7 @@ from scrapemind.models.registry import EMBEDDER
 from scrapemind.progress import Progress, Step
 from scrapemind.results import Source
 from scrapemind.retrieval.ranking import CANDIDATES, Found, find
-from scrapemind.store import Candidates, Collection, Meter, Store, crawls
+from scrapemind.store import Candidates, Collection, Meter, Store
 from scrapemind.text.humanize import counted
 from scrapemind.text.keywords import keywords
 from scrapemind.text.questions import language_of
@@ -129,7 +129,7 @@ class Retriever:
             )
         elif language != "en" and self._embed(site).name == EMBEDDER.name:
             yield f"The vectors of {name} are for English, so ask in English."
-        unread = crawls.waiting_urls(self.store.db.connection, self.store.view(site).collection)
+        unread = self.store.unread_pages(site)
         if short := unread + search.partial_pages:
             yield (
                 f"{counted(short, 'page')} of {name} could be read only in part or not at all. "

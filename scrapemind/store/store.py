@@ -7,6 +7,7 @@ from typing import Literal, Self
 from scrapemind.chunking.chunks import Chunk
 from scrapemind.page import Page
 from scrapemind.settings import Settings
+from scrapemind.store import crawls
 from scrapemind.store.collection import VERSIONS, Collection, View, path_of, tag_of
 from scrapemind.store.copies import PageInfo, read_copies, read_page, version_chunks
 from scrapemind.store.database import Database, stamp
@@ -80,6 +81,10 @@ class Store:
         sql = "SELECT revision FROM collections WHERE id = ?"
         revision: int | None = self.db.value(sql, (self.find(collection),))
         return revision
+
+    def unread_pages(self, site: Collection) -> int:
+        """How many of a site's allowed URLs have yet to be read."""
+        return crawls.waiting_urls(self.db.connection, self.find(site) or 0)
 
     def view(self, collection: Collection, as_of: date | None = None) -> View:
         """A collection that does not exist is seen as empty."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from scrapemind.models.registry import REFUSAL_HANDICAP, REFUSAL_TOKEN
+from scrapemind.models.local.reader import REFUSAL_HANDICAP, REFUSAL_TOKEN
 
 HEAD = "head.npy"
 """A cross-encoder's last layer: its weights, then its bias."""

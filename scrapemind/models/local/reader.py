@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from scrapemind.models.local import runtime
-from scrapemind.models.registry import READERS, REFUSAL_HANDICAP, REFUSAL_TOKEN
+from scrapemind.models.registry import READERS
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
 
@@ -22,6 +22,13 @@ _JUDGE = (
     "\nOPTIONS:\n- yes\n- no"
 )
 _ANSWER_TOKENS = 8  # Enough to find the answer on the page, which is where it is shown from.
+
+REFUSAL_TOKEN, REFUSAL_HANDICAP = "▁un", 100.0
+"""The first token of "unanswerable", and how far conversion lowers its logit.
+
+So the reader always gives its best answer, while the logit still says how much it wished to
+refuse. CTranslate2's own suppression would erase that logit, and cost a second pass.
+"""
 
 many_expected = threading.Event()
 """A reader loaded while this is set shares the cores between two readings, on one copy of the
