@@ -1,14 +1,29 @@
-"""Write docs/command-line.md and docs/settings.md from the code. A test fails if they are stale."""
+"""Write the manual's reference from the code. A test fails if any of it is stale.
 
+docs/command-line.md and docs/settings.md are written whole. In the other pages, a class's table of
+fields is written between `<!--fields:NAME-->` and `<!--/fields-->`.
+"""
+
+import ast
 import inspect
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import click
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+import scrapemind as library
 from scrapemind.cli.group import scrapemind
+from scrapemind.exporting import schemas
+from scrapemind.reports import types as report_types
 from scrapemind.settings import Settings
+from scrapemind.sites.scope import definition
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 NOTICE = (
@@ -16,8 +31,14 @@ NOTICE = (
 )
 
 CONVENTIONS = """\
-`scrapemind URL QUESTION` is short for `scrapemind ask URL QUESTION`. `python -m scrapemind` and,
-in a checkout, `python cli.py` are the same program. Options override [settings](settings.md).
+Use this page to look up a command, an option or an exit code.
+
+```sh
+scrapemind ask example.com/plans "How much is the Team plan?" --json
+```
+
+You can leave out the word `ask`. `python -m scrapemind` runs the same program, and so does
+`python cli.py` in a clone. Options override [settings](settings.md).
 
 ## Exit codes
 
@@ -53,14 +74,20 @@ A failure, a wrong call included, is a line with `"status": "error"` and a `mess
 also has every other key of an answer, empty.
 
 `--verbose` logs JSON lines with `time`, `level`, `logger` and `message`. Keys, header values,
-cookies and URL passwords are masked, and other libraries are heard only when they warn.
+cookies and URL passwords are masked, and other libraries log only warnings and errors.
 
 ## Commands"""
 
 SETTINGS = """\
-A setting comes from a [command-line option](command-line.md) or an argument of `Settings(...)`,
-else from its environment variable, else from its default. The argument is the variable's name in
-lower case, without `SCRAPEMIND_`. An empty variable counts as unset.
+To change a default for every command, set an environment variable:
+
+```sh
+export SCRAPEMIND_MODEL=local-small
+```
+
+A [command-line option](command-line.md) or an argument of `Settings(...)` overrides the variable.
+The argument is the variable's name in lower case, without `SCRAPEMIND_`. An empty variable counts
+as unset.
 
 A `.env` file in the current folder can give the Gemini key and nothing else, so that a folder you
 happen to be in cannot redirect your pages or your key.
@@ -71,13 +98,79 @@ In the environment, write a flag as `1` or `0`, hosts as `a.example,b.example`, 
 # These defaults differ from machine to machine.
 DESCRIBED = {"home": "the user's data folder", "model_cache": "the user's cache folder"}
 
+# The pages with tables of fields, and the module in which each page's classes are found.
+FIELD_PAGES = {
+    "library.md": library,
+    "sites.md": definition,
+    "report.md": report_types,
+    "export.md": schemas,
+}
+FIELD_TABLE = re.compile(r"(?<=<!--fields:)(\w+)-->\n(.*?)(?=<!--/fields-->)", re.S)
+TYPE_NAMES = {
+    str: "string",
+    Literal: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    dict: "object",
+    datetime: "time",
+    NoneType: "null",
+}
+
 
 def pages() -> dict[Path, str]:
     parts = {
         "command-line.md": ["# The command line", NOTICE, CONVENTIONS, *_commands()],
         "settings.md": ["# Settings", NOTICE, SETTINGS, _settings()],
     }
-    return {DOCS / name: "\n\n".join(texts) + "\n" for name, texts in parts.items()}
+    written = {DOCS / name: "\n\n".join(texts) + "\n" for name, texts in parts.items()}
+    for name, module in FIELD_PAGES.items():
+        written[DOCS / name] = with_field_tables((DOCS / name).read_text("utf-8"), module)
+    return written
+
+
+def with_field_tables(page: str, module: object) -> str:
+    """A field's meaning is its docstring. One that has none keeps what the page says of it."""
+
+    def table(marked: re.Match[str]) -> str:
+        name, old_table = marked.groups()
+        cls = getattr(module, name)
+        meanings = dict(
+            re.findall(r"(?m)^\| `(\w+)` \|.*?\|(.*)\|$", old_table.replace(r"\|", "|"))
+        )
+        meanings |= _attribute_docstrings(cls)
+        hints = get_type_hints(cls)
+        fields = cls.model_fields if issubclass(cls, BaseModel) else hints
+        rows = ((f"`{key}`", _type_name(hints[key]), meanings.get(key, "")) for key in fields)
+        return f"{name}-->\n{_table(('Field', 'Type', 'Meaning'), rows)}\n"
+
+    return FIELD_TABLE.sub(table, page)
+
+
+def _attribute_docstrings(cls: type) -> dict[str, str]:
+    """Python discards these, so they are read from the source of the class and its bases."""
+    docstrings = {}
+    for owner in reversed(cls.__mro__):
+        if not owner.__module__.startswith("scrapemind."):
+            continue
+        [node] = ast.parse(inspect.getsource(owner)).body
+        assert isinstance(node, ast.ClassDef)
+        for pair in pairwise(node.body):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(text))):
+                    docstrings[name] = text
+    return docstrings
+
+
+def _type_name(hint: Any) -> str:
+    kind, arguments = get_origin(hint) or hint, get_args(hint)
+    if kind in (Union, UnionType):
+        return " or ".join(map(_type_name, arguments))
+    if kind is list:
+        return f"list of {_type_name(arguments[0])}"
+    if kind is tuple:
+        return f"({', '.join(map(_type_name, arguments))})"
+    return TYPE_NAMES.get(kind) or str(kind.__name__)
 
 
 def _commands() -> Iterator[str]:
@@ -129,7 +222,7 @@ def _default(name: str, field: FieldInfo) -> str:
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     cells = ([" ".join(cell.split()).replace("|", r"\|") for cell in line] for line in lines)
-    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+    return "\n".join(f"| {' | '.join(line)} |".replace("|  |", "| |") for line in cells)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import pytest
 
 import scrapemind
 from scrapemind.cli.commands import COMMANDS
+from scripts.write_reference import with_field_tables
 from tests.support.terminal import PLANS
 
 ROOT = Path(__file__).parents[1]
@@ -59,3 +60,24 @@ def test_links_lead_to_a_file_and_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_a_stale_table_of_fields_is_written_again_from_the_class():
+    stale = (
+        "Before\n<!--fields:Page-->\n"
+        "| `dropped` | string | No longer a field |\n"
+        "| `final_url` | integer | Outdated |\n"
+        "<!--/fields-->\nAfter\n"
+    )
+    page = with_field_tables(stale, scrapemind)
+    assert "dropped" not in page and "Outdated" not in page
+    assert re.search(r"\| `final_url` \| string \| .*redirects", page)
+    assert re.search(r"\| `language` \| string \| \w", page), "an inherited field's docstring"
+    assert "| `http_status` | integer or null |" in page
+    assert page.startswith("Before\n") and page.endswith("\nAfter\n")
+    assert with_field_tables(page, scrapemind) == page
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_scrapemind_is_installed_from_the_clone_and_never_by_name(page):
+    assert not re.search(r"""scrapemind\[|install ['"]?scrapemind""", page.read_text("utf-8"))
