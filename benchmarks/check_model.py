@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 from check_cases import chunked
 
-from scrapemind.answering.chat import draft_answer
 from scrapemind.answering.check import check
+from scrapemind.answering.drafters.chat import draft_answer
 from scrapemind.evaluation.rows import Row, read_rows
 from scrapemind.evaluation.run import SUITE
 from scrapemind.evaluation.scoring import is_right

@@ -1,5 +1,6 @@
 """How long jobs tell a front end what they are doing. The library itself prints nothing."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -25,3 +26,18 @@ Progress = Callable[[Step], None]
 
 def silent(step: Step) -> None:
     """The `Progress` that shows nothing."""
+
+
+class Stopwatch:
+    """The seconds that each stage of a job took."""
+
+    def __init__(self) -> None:
+        self._start = self._last = time.perf_counter()
+        self._laps: dict[str, float] = {}
+
+    def lap(self, stage: str) -> None:
+        before, self._last = self._last, time.perf_counter()
+        self._laps[stage] = round(self._last - before, 3)
+
+    def laps(self) -> dict[str, float]:
+        return self._laps | {"total": round(time.perf_counter() - self._start, 3)}

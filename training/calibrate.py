@@ -26,18 +26,18 @@ import msgspec
 import numpy as np
 from linear import fit_chance, fit_choice
 
-from scrapemind.answering.local import LocalModel
-from scrapemind.answering.local.calibration import FILE, Calibration, Linear
-from scrapemind.answering.local.doubts import is_beside_the_point, is_history
-from scrapemind.answering.local.proposals import Proposal, Study, propose, study
-from scrapemind.answering.local.shortlist import Candidate
-from scrapemind.freshness.targets import shelve
+from scrapemind.answering.drafters.local import candidates_for
+from scrapemind.answering.drafters.local.calibration import FILE, Calibration, Linear
+from scrapemind.answering.drafters.local.proposals import Proposal, Study, likeliest, propose, study
+from scrapemind.answering.drafters.local.shortlist import Candidate
+from scrapemind.context import open_context
+from scrapemind.freshness.targets import make_fresh
 from scrapemind.models.local.reader import Reader, Reading
+from scrapemind.models.registry import answer_model
 from scrapemind.progress import silent
 from scrapemind.retrieval.ranking import Found
-from scrapemind.retrieval.retriever import Retriever
+from scrapemind.retrieval.retrieve import retrieve
 from scrapemind.settings import Settings
-from scrapemind.store import Meter, Store
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -62,7 +62,7 @@ class Example:
         return any(_words(key) in _words(text) for key in self.row["answers"])
 
     def best(self, right: Linear) -> Proposal:
-        return max(self.proposals, key=lambda proposal: right.logit(proposal.signals))
+        return likeliest(self.proposals, self.studied, right)[0]
 
 
 def _words(text: str) -> str:
@@ -80,7 +80,7 @@ def cached(folder: Path, key: object, compute: Callable[[], T]) -> T:
 
 class CachedReader(Reader):
     def __init__(self, name: str, cache: Path) -> None:
-        super().__init__(name, Settings(), silent)
+        super().__init__(answer_model(name).weights, Settings(), silent)
         self._folder = cache / name
 
     def read(self, question: str, text: str) -> Reading:
@@ -104,23 +104,23 @@ def pages(tune: Path) -> list[tuple[str, list[Row]]]:
 
 def shortlists(html: str, questions: list[str]) -> list[tuple[Found, list[Candidate]]]:
     """Put the questions to a page as `ask` does, up to where the reader comes in."""
-    with tempfile.TemporaryDirectory() as home, Store(Settings(home=home, render="never")) as store:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        open_context(Settings(home=home, render="never")) as context,
+    ):
         path = Path(home, "page.html")
         path.write_text(html, "utf-8-sig", "replace")
-        shelf = shelve(str(path), store, None, silent)
-        retriever = Retriever(store, Meter(store.settings), None, silent)
-        local = LocalModel("local", store.settings, silent)
-        searches = [retriever.retrieve(question, shelf).found for question in questions]
+        corpus = make_fresh(str(path), context)
+        searches = [retrieve(question, corpus, context).found for question in questions]
         pairs = zip(questions, searches, strict=True)
-        return [(found, local.candidates(question, found, "en")) for question, found in pairs]
+        return [(found, candidates_for(asked, found, "en", context)) for asked, found in pairs]
 
 
 def examples(html: str, rows: list[Row], reader: Reader, cache: Path) -> Iterator[Example]:
     questions = [row["question"] for row in rows]
     searched = cached(cache / "search", questions, partial(shortlists, html, questions))
     for row, question, (found, listed) in zip(rows, questions, searched, strict=True):
-        if listed := [one for one in listed if not is_history(one.statement, question)]:
-            studied = study(question, listed, found.rarity, reader)
+        if studied := study(question, listed, found.rarity, reader):
             yield Example(row, int(row["page"]) % FOLDS, studied, [])
 
 
@@ -153,9 +153,7 @@ def calibrate(all_: list[Example], model: str, reader: Reader, misses: bool) -> 
     for seen, unseen in folds:
         right, present = fit_outcomes(seen)
         for example in unseen:
-            best = example.best(right)
-            vetoed = is_beside_the_point(best.wording.text, example.studied.inquiry)
-            sure = 0 if vetoed else right.chance(best.signals)
+            best, sure = likeliest(example.proposals, example.studied, right)
             judged.append((example, best, sure, present.chance(best.signals)))
     judged.sort(key=lambda entry: -entry[2])
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from scrapemind.answering.local.calibration import Linear
-from scrapemind.answering.local.signals import Signals
+from scrapemind.answering.drafters.local.calibration import Linear
+from scrapemind.answering.drafters.local.signals import Signals
 
 _PENALTY = 6.0  # L2, on standardised signals.
 

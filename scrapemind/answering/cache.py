@@ -2,34 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 
 from scrapemind import __version__
-from scrapemind.freshness.targets import Shelf, is_barred
+from scrapemind.answering.drafters import drafter_for
+from scrapemind.context import CallContext
+from scrapemind.freshness.targets import Corpus, is_barred
+from scrapemind.models.registry import choose_model
 from scrapemind.results import Answer
-from scrapemind.store import Collection, PageInfo, Store, cache_answer, cached_answer
+from scrapemind.store import Collection, PageInfo, cache_answer, cached_answer
 
 
-class Slot:
+class CacheEntry:
     """The place in the cache of one question, given with the questions before it."""
 
-    def __init__(
-        self, store: Store, shelf: Shelf, as_of: date | None, questions: Sequence[str]
-    ) -> None:
-        self.store, self.shelf, self.as_of = store, shelf, as_of
-        settings = store.settings
-        asked = (
-            list(questions),
-            as_of,
-            shelf.page_filter,
-            settings.selector,
-            len(shelf.unreadable),
-        )
-        models = (settings.model, settings.gemini_model, bool(settings.gemini_key))
-        content = [(one.key, self._state(one)) for one in shelf.collections]
-        self._key = repr(
-            (__version__, asked, models, settings.embedder, is_barred(settings), content)
-        )
+    def __init__(self, questions: Sequence[str], corpus: Corpus, context: CallContext) -> None:
+        self.store, self.corpus, self.as_of = context.store, corpus, context.as_of
+        settings = context.settings
+        asked = list(questions), self.as_of, corpus.page_filter, len(corpus.unreadable)
+        read = settings.selector, settings.embedder, is_barred(settings)
+        models = [choose_model(settings, public=public) for public in (True, False)]
+        revisions = [drafter_for(model, context).revision for model in models]
+        content = [(one.key, self._state(one)) for one in corpus.collections]
+        self._key = repr((__version__, asked, read, revisions, content))
 
     def get(self) -> Answer | None:
         """The answer, dated by the latest reading of its pages."""
@@ -44,8 +38,8 @@ class Slot:
         )
 
     def put(self, answer: Answer) -> None:
-        if not self.shelf.unreadable:
-            cache_answer(self.store, self._key, answer, self.shelf.collections)
+        if not (self.corpus.unreadable or answer.model_failed):
+            cache_answer(self.store, self._key, answer, self.corpus.collections)
 
     def _state(self, collection: Collection) -> object:
         if collection.kind == "page":
@@ -56,7 +50,7 @@ class Slot:
 
     def _unchanged(self, answer: Answer) -> dict[str, PageInfo]:
         """The stored copies of the answer's sources, or nothing if any is another by now."""
-        copies, first = {}, self.shelf.collections[0]
+        copies, first = {}, self.corpus.collections[0]
         for source in answer.sources:
             collection = first if first.kind == "site" else Collection.page(source.url)
             copy = self.store.page_info(collection, source.url, as_of=self.as_of)

@@ -1,9 +1,22 @@
 """What any model proposes, before the check decides whether it may be shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from scrapemind.chunking.chunks import Chunk
+from scrapemind.models.registry import AnswerModel
+
 Verdict = Literal["answer", "absent", "unsure", "ambiguous", "needs_whole_page"]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    """As it stands alone."""
+    typed: str
+    """As it was asked, perhaps leaning on `earlier` ones."""
+    earlier: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +39,15 @@ class Draft:
     """The support for an answer; with any other verdict, what the page says nearby."""
     key: str = ""
     """The few words that answer the question, to be marked in the quotes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drafts:
+    model: AnswerModel
+    each: list[Draft]
+    """One for each page, if the model read them one by one."""
+    chunks: list[Chunk]
+    """What the citations count in: the chunks that search found, or a whole page's."""
+    failed: bool = False
+    """The chosen model gave no usable reply."""
+    note: str = ""

@@ -6,21 +6,25 @@ from scrapemind import urls
 from scrapemind.answering.check import Span
 from scrapemind.chunking.chunks import Chunk
 from scrapemind.results import FoundChunk, Quote
+from scrapemind.retrieval.ranking import Found
 from scrapemind.text.tokens import is_content, meaning, stem, tokenize
 
 
-def shown(chunk: Chunk, score: float) -> FoundChunk:
-    return FoundChunk(
-        id=chunk.id,
-        url=chunk.url,
-        title=chunk.title,
-        heading_path=chunk.heading_path,
-        language=chunk.language,
-        fetched_at=chunk.fetched_at,
-        text=chunk.text,
-        score=score,
-        layout=[(part.kind, part.start, part.end) for part in chunk.parts],
-    )
+def shown(found: Found) -> list[FoundChunk]:
+    return [
+        FoundChunk(
+            id=chunk.id,
+            url=chunk.url,
+            title=chunk.title,
+            heading_path=chunk.heading_path,
+            language=chunk.language,
+            fetched_at=chunk.fetched_at,
+            text=chunk.text,
+            score=found.score_of(chunk),
+            layout=[(part.kind, part.start, part.end) for part in chunk.parts],
+        )
+        for chunk in found.chunks
+    ]
 
 
 def quote(span: Span, chunk: Chunk, question: str, key: str = "") -> Quote:

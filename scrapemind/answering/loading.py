@@ -6,12 +6,11 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
-from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.errors import ModelError
 from scrapemind.models.local import hub
 from scrapemind.models.local.encoders import LocalEmbedder, Reranker
 from scrapemind.models.local.reader import Reader
-from scrapemind.models.registry import EMBEDDER, READERS, RERANKER, ModelSpec
+from scrapemind.models.registry import EMBEDDER, RERANKER, ModelSpec, choose_model
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
 
@@ -24,9 +23,9 @@ def warm_up(settings: Settings | None = None, progress: Progress = silent) -> No
         import_module(module)
 
 
-def start(settings: Settings, *, reader: bool) -> None:
+def start(settings: Settings, *, reader: bool, batched: bool = False) -> None:
     """Begin loading those that are on disk. A download waits until it is known to be needed."""
-    loaders = _loaders(settings, silent, reader=reader)
+    loaders = _loaders(settings, silent, reader=reader, batched=batched)
 
     def load_all() -> None:
         with suppress(ModelError):  # It is raised again where the model is used.
@@ -38,12 +37,12 @@ def start(settings: Settings, *, reader: bool) -> None:
 
 
 def _loaders(
-    settings: Settings, progress: Progress, *, reader: bool
+    settings: Settings, progress: Progress, *, reader: bool, batched: bool = False
 ) -> dict[ModelSpec, Callable[[], object]]:
     loaders: dict[ModelSpec, Callable[[], object]] = {}
     if settings.embedder == "local":
         loaders[EMBEDDER] = LocalEmbedder(EMBEDDER, settings, progress).load
     loaders[RERANKER] = partial(Reranker, settings, progress)
-    if reader and not is_remote(model := choose_model(settings, public=True)):
-        loaders[READERS[model]] = partial(Reader, model, settings, progress)
+    if reader and (weights := choose_model(settings, public=True).weights):
+        loaders[weights] = partial(Reader, weights, settings, progress, batched=batched)
     return loaders

@@ -1,33 +1,32 @@
 """The library's ways of putting a question: `ask`, `search`, and `index` to get ready for them."""
 
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date
-from functools import partial
-from weakref import WeakValueDictionary
 
-from scrapemind.answering import cache, evidence, loading
-from scrapemind.answering.choice import choose_model, is_remote
+from scrapemind.answering import evidence, loading
+from scrapemind.answering.cache import CacheEntry
+from scrapemind.answering.draft import Question
+from scrapemind.answering.drafters import draft
 from scrapemind.answering.follow_up import stand_alone
-from scrapemind.answering.respond import Responder
+from scrapemind.answering.outcome import check_drafts
+from scrapemind.context import CallContext, open_context
 from scrapemind.errors import ScrapeMindError
-from scrapemind.freshness.targets import Shelf, Target, shelve
-from scrapemind.models.local.reader import many_expected
+from scrapemind.freshness.targets import Target, make_fresh
+from scrapemind.models.registry import answer_model, choose_model
 from scrapemind.page import Page
 from scrapemind.parallel import in_order
-from scrapemind.progress import Progress, silent
+from scrapemind.progress import Progress, Stopwatch, silent
 from scrapemind.results import Answer, FoundChunk
-from scrapemind.retrieval.retriever import Retrieval, Retriever
+from scrapemind.retrieval.retrieve import retrieve
 from scrapemind.settings import Settings
-from scrapemind.store import Meter, Store
 from scrapemind.text.humanize import ago
 from scrapemind.text.questions import cleaned
 
 _SIDE_BY_SIDE = 3  # One question is searched while the reader has two.
-_turns: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
+
+OnFound = Callable[[list[FoundChunk]], None]
 
 
 def ask(
@@ -36,7 +35,7 @@ def ask(
     *,
     earlier: Sequence[str] = (),
     as_of: date | None = None,
-    on_found: Callable[[list[FoundChunk]], None] | None = None,
+    on_found: OnFound | None = None,
     settings: Settings | None = None,
     progress: Progress = silent,
 ) -> Answer:
@@ -45,37 +44,9 @@ def ask(
     `earlier` are the questions before this one, which may explain its "it". `as_of` answers from
     what was stored on that day. `on_found` gets the chunks before the model has read them.
     """
-    settings, typed = settings or Settings(), cleaned(question)
-    question = stand_alone(typed, [cleaned(turn) for turn in earlier])
-    clock, meter = _Clock(), Meter(settings)
-    loading.start(settings, reader=True)
-    with Store(settings) as store:
-        retriever = Retriever(store, meter, as_of, progress)
-        shelf = _ready(target, retriever)
-        clock.lap("read")
-        if not shelf.collections:
-            message, sources = _why_unreadable(shelf), shelf.failures
-            answer = Answer(status="unreadable", question=typed, message=message, sources=sources)
-            return replace(answer, timings=clock.laps())
-
-        slot = cache.Slot(store, shelf, as_of, [*earlier, typed])
-        if (kept := slot.get()) is not None:
-            answer = kept
-        else:
-            retrieval = retriever.retrieve(question, shelf)
-            clock.lap("search")
-            if on_found:
-                on_found(_chunks(retrieval))
-            responder = Responder(question, typed, earlier, retrieval, retriever)
-            answer = replace(responder.respond(), sources=retrieval.sources)
-            clock.lap("answer")
-            if not answer.model_failed:
-                slot.put(answer)
-    notes = [answer.message, *_ages(answer)]
-    if question != typed and answer.model.startswith("local"):
-        notes.append(f"Taken as: {question}")
-    message = " ".join(filter(None, notes))
-    return replace(answer, message=message, usage=meter.usage, timings=clock.laps())
+    asked = _question(question, earlier)
+    with open_context(settings or Settings(), progress, as_of=as_of) as context:
+        return _ask(target, asked, context, on_found)
 
 
 def ask_many(
@@ -87,10 +58,13 @@ def ask_many(
 ) -> Iterator[Future[Answer]]:
     """Ask unrelated questions side by side. Each `result()`, in order, is what `ask` would give."""
     settings = settings or Settings()
-    one = partial(ask, as_of=as_of, settings=settings, progress=progress)
-    local = not is_remote(choose_model(settings, public=True)) and settings.embedder != "gemini"
-    many_expected.set()
-    return in_order(lambda pair: one(*pair), questions, _SIDE_BY_SIDE if local else 1)
+
+    def one(pair: tuple[Target, str]) -> Answer:
+        with open_context(settings, progress, as_of=as_of, batched=True) as context:
+            return _ask(pair[0], _question(pair[1]), context)
+
+    has_quota = choose_model(settings, public=True).is_remote or settings.embedder == "gemini"
+    return in_order(one, questions, 1 if has_quota else _SIDE_BY_SIDE)
 
 
 def search(
@@ -102,61 +76,64 @@ def search(
     progress: Progress = silent,
 ) -> list[FoundChunk]:
     """The chunks that `ask` would answer from, best first. No language model reads them."""
-    settings, question = settings or Settings(), cleaned(question)
-    loading.start(settings, reader=False)
-    with Store(settings) as store:
-        retriever = Retriever(store, Meter(settings), as_of, progress)
-        shelf = _ready(target, retriever)
-        if not shelf.collections:
-            raise ScrapeMindError(_why_unreadable(shelf))
-        return _chunks(retriever.retrieve(question, shelf))
+    question = cleaned(question)
+    with open_context(settings or Settings(), progress, as_of=as_of) as context:
+        loading.start(context.settings, reader=False)
+        corpus = make_fresh(target, context)
+        if not corpus.collections:
+            raise ScrapeMindError(corpus.why_unreadable)
+        return evidence.shown(retrieve(question, corpus, context).found)
 
 
 def index(
     urls: str | Sequence[str], *, settings: Settings | None = None, progress: Progress = silent
 ) -> list[Page]:
     """Read, store and embed pages ahead of a question. Those that are unreadable come last."""
-    with Store(settings) as store:
-        shelf = _ready(urls, Retriever(store, Meter(store.settings), None, progress))
-        return [*filter(None, map(store.page, shelf.collections)), *shelf.unreadable]
+    with open_context(settings or Settings(), progress) as context:
+        corpus = make_fresh(urls, context)
+        return [*filter(None, map(context.store.page, corpus.collections)), *corpus.unreadable]
 
 
-def _ready(target: Target, retriever: Retriever) -> Shelf:
-    """Read and embed. Threads with one target take turns, so that it is done once."""
-    with _turns.setdefault(repr(target), threading.Lock()):
-        shelf = shelve(target, retriever.store, retriever.as_of, retriever.progress)
-        retriever.prepare(shelf)
-    return shelf
+def _question(text: str, earlier: Sequence[str] = ()) -> Question:
+    typed = cleaned(text)
+    return Question(stand_alone(typed, [cleaned(turn) for turn in earlier]), typed, earlier)
 
 
-def _chunks(retrieval: Retrieval) -> list[FoundChunk]:
-    found = retrieval.found
-    return [evidence.shown(chunk, found.score_of(chunk)) for chunk in found.chunks]
+def _ask(
+    target: Target, question: Question, context: CallContext, on_found: OnFound | None = None
+) -> Answer:
+    watch = Stopwatch()
+    loading.start(context.settings, reader=True, batched=context.batched)
+    corpus = make_fresh(target, context)
+    watch.lap("read")
+    if not corpus.collections:
+        return Answer(
+            status="unreadable",
+            question=question.typed,
+            message=corpus.why_unreadable,
+            sources=corpus.failures,
+            timings=watch.laps(),
+        )
+    entry = CacheEntry([*question.earlier, question.typed], corpus, context)
+    if (answer := entry.get()) is None:
+        retrieval = retrieve(question.text, corpus, context)
+        watch.lap("search")
+        if on_found:
+            on_found(evidence.shown(retrieval.found))
+        drafts = draft(question, retrieval, context)
+        answer = check_drafts(drafts, question, retrieval, context)
+        watch.lap("answer")
+        entry.put(answer)
+    message = " ".join(filter(None, [answer.message, *_notes(answer, question)]))
+    return replace(answer, message=message, usage=context.meter.usage, timings=watch.laps())
 
 
-def _why_unreadable(shelf: Shelf) -> str:
-    pages = shelf.unreadable
-    return " ".join(f"{p.url}: {p.reason}" if len(pages) > 1 else str(p.reason) for p in pages)
-
-
-def _ages(answer: Answer) -> list[str]:
-    """A sentence for each page that answered by its last good copy."""
-    return [
-        f"{source.url} could not be read again, so this is from the copy read "
-        f"{ago(source.fetched_at)}. {source.reason}"
-        for source in answer.sources
-        if source.stale
-    ]
-
-
-class _Clock:
-    def __init__(self) -> None:
-        self._start = self._last = time.perf_counter()
-        self._laps: dict[str, float] = {}
-
-    def lap(self, stage: str) -> None:
-        before, self._last = self._last, time.perf_counter()
-        self._laps[stage] = round(self._last - before, 3)
-
-    def laps(self) -> dict[str, float]:
-        return self._laps | {"total": round(time.perf_counter() - self._start, 3)}
+def _notes(answer: Answer, question: Question) -> Iterator[str]:
+    for source in answer.sources:
+        if source.stale:
+            yield (
+                f"{source.url} could not be read again, so this is from the copy read "
+                f"{ago(source.fetched_at)}. {source.reason}"
+            )
+    if question.text != question.typed and not answer_model(answer.model).is_remote:
+        yield f"Taken as: {question.text}"

@@ -1,19 +1,26 @@
 """What a question is put to: pages, which are read when need be, or a site crawled before."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
+from weakref import WeakValueDictionary
 
 from scrapemind import urls
+from scrapemind.context import CallContext
 from scrapemind.errors import UsageError
 from scrapemind.freshness.readings import take_reading
+from scrapemind.models.embedder import Embedder
+from scrapemind.models.embedders import embedder_for
 from scrapemind.page import Page
 from scrapemind.progress import Progress
 from scrapemind.results import Source
 from scrapemind.settings import Settings
-from scrapemind.store import Collection, PageFilter, Store, warm_up
+from scrapemind.store import Collection, PageFilter, Store, embed, warm_up
 
 MAX_URLS = 50
+
+_turns: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +39,7 @@ Target = str | Sequence[str] | Site
 
 
 @dataclass(slots=True)
-class Shelf:
+class Corpus:
     """The stored collections that stand for a target, and the pages that could not be read."""
 
     collections: list[Collection] = field(default_factory=list)
@@ -44,9 +51,36 @@ class Shelf:
         names = ("url", "status", "problem", "reason", "fetched_at", "title")
         return [Source(**{name: getattr(page, name) for name in names}) for page in self.unreadable]
 
+    @property
+    def why_unreadable(self) -> str:
+        pages = self.unreadable
+        return " ".join(f"{p.url}: {p.reason}" if len(pages) > 1 else str(p.reason) for p in pages)
 
-def shelve(target: Target, store: Store, as_of: date | None, progress: Progress) -> Shelf:
-    """Bring the target's pages up to date in the store. The past is never fetched."""
+
+def make_fresh(target: Target, context: CallContext) -> Corpus:
+    """Read, store and embed what is due. Threads with one target take turns, to do it once."""
+    with _turns.setdefault(repr(target), threading.Lock()):
+        corpus = _read_due(target, context)
+        for collection in corpus.collections:
+            if collection.kind == "page":
+                make_searchable(collection, context)
+    return corpus
+
+
+def make_searchable(collection: Collection, context: CallContext, language: str = "en") -> Embedder:
+    """Make the vectors that a question in this language needs. A site's are left to its crawl."""
+    store, progress, as_of = context.store, context.progress, context.as_of
+    languages = store.languages(collection, as_of=as_of)
+    if collection.kind == "site":
+        return embedder_for(store.settings, languages, progress)
+    embedder = embedder_for(store.settings, [*languages, language or "?"], progress)
+    embed(store, collection, embedder, context.meter, progress, as_of=as_of)
+    return embedder
+
+
+def _read_due(target: Target, context: CallContext) -> Corpus:
+    """The past is never fetched."""
+    store, as_of = context.store, context.as_of
     if isinstance(target, Site):
         site = Collection.site(target.name)
         if not store.find(site):
@@ -54,15 +88,15 @@ def shelve(target: Target, store: Store, as_of: date | None, progress: Progress)
         page_filter = PageFilter(
             path=target.path, page_type=target.page_type, language=target.language
         )
-        return Shelf([site], page_filter=page_filter)
-    addresses, shelf = _addresses(target, store.settings)
+        return Corpus([site], page_filter=page_filter)
+    addresses, corpus = _addresses(target, store.settings)
     due = [typed for url, typed in addresses.items() if not as_of and _is_due(url, store)]
-    for page in _load(due, store, progress):
+    for page in _load(due, store, context.progress):
         if not _record(page, store):
-            shelf.unreadable.append(page)
+            corpus.unreadable.append(page)
             del addresses[page.url]
-    shelf.collections = [Collection.page(url) for url in addresses]
-    return shelf
+    corpus.collections = [Collection.page(url) for url in addresses]
+    return corpus
 
 
 def is_barred(settings: Settings) -> bool:
@@ -70,12 +104,12 @@ def is_barred(settings: Settings) -> bool:
     return settings.foreign_urls and not settings.allow_private
 
 
-def _addresses(target: str | Sequence[str], settings: Settings) -> tuple[dict[str, str], Shelf]:
+def _addresses(target: str | Sequence[str], settings: Settings) -> tuple[dict[str, str], Corpus]:
     """Each URL as it is stored, with the form to fetch. One malformed among several is listed."""
     typed = [target] if isinstance(target, str) else list(target)
     if not 0 < len(typed) <= MAX_URLS:
         raise UsageError(f"Give 1 to {MAX_URLS} URLs. For more, crawl the site and ask that.")
-    addresses, shelf = {}, Shelf()
+    addresses, corpus = {}, Corpus()
     for text in typed:
         try:
             url = urls.from_user(text, files=not settings.foreign_urls)
@@ -84,10 +118,10 @@ def _addresses(target: str | Sequence[str], settings: Settings) -> tuple[dict[st
                 raise
             from scrapemind.reading import read_many
 
-            shelf.unreadable += read_many([text], settings=settings)
+            corpus.unreadable += read_many([text], settings=settings)
         else:
             addresses[urls.identity(url)] = url
-    return addresses, shelf
+    return addresses, corpus
 
 
 def _is_due(url: str, store: Store) -> bool:

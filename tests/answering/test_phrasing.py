@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from scrapemind.answering.check import check
 from scrapemind.answering.draft import Citation, Draft
+from scrapemind.answering.drafters.local.phrasing import ANSWER_CHARS, word
 from scrapemind.answering.evidence import key_span
-from scrapemind.answering.local.phrasing import ANSWER_CHARS, word
 from scrapemind.chunking.statements import statements
 from tests.support.chunks import chunks_of
 

@@ -6,7 +6,7 @@ import pytest
 
 import scrapemind
 from scrapemind.evaluation.run import SUITE
-from scrapemind.models import registry as catalogue
+from scrapemind.models import registry
 from scrapemind.reading.reader import PageReader
 from scrapemind.settings import Settings
 from tests.support.gemini import KEY, ended, says
@@ -19,7 +19,7 @@ BOTH = pytest.mark.parametrize("model", ["gemini", "openai:tiny"])
 @pytest.fixture
 def ask(gemini, server, monkeypatch):
     """Ask about pages of the suite. The small model stands in wherever `local` is chosen."""
-    monkeypatch.setitem(catalogue.READERS, "local", catalogue.READERS["local-small"])
+    monkeypatch.setattr(registry, "LOCAL", replace(registry.LOCAL_SMALL, name="local"))
     for file in SUITE.glob("first/*.html"):
         server.add(f"/{file.stem}", file.read_text("utf-8"))
 

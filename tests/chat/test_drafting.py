@@ -5,8 +5,8 @@ import traceback
 
 import pytest
 
-from scrapemind.answering.chat import draft_answer
 from scrapemind.answering.draft import Citation, Draft
+from scrapemind.answering.drafters.chat import draft_answer
 from scrapemind.errors import ModelError, QuotaError
 from scrapemind.progress import silent
 from scrapemind.settings import Settings

@@ -12,7 +12,7 @@ from scrapemind.models.embedders import embedder_for
 from scrapemind.models.local import hub
 from scrapemind.models.local.encoders import Reranker
 from scrapemind.models.local.reader import Reader
-from scrapemind.models.registry import ModelSpec
+from scrapemind.models.registry import LOCAL_SMALL, ModelSpec
 from scrapemind.progress import silent
 from tests.support.server import Reply
 
@@ -40,7 +40,7 @@ def test_the_converted_reranker_matches_the_original(settings):
 
 
 def test_the_reader_answers_and_knows_when_it_cannot(settings):
-    reader, text = Reader("local-small", settings, silent), " ".join(TEXTS)
+    reader, text = Reader(LOCAL_SMALL.weights, settings, silent), " ".join(TEXTS)
     known = reader.read("What is the deposit for a tandem?", text)
     assert known.answer == "135 pounds"
     refusals = [known.refusal, reader.read("Who owns the shop?", text).refusal]

@@ -1,6 +1,5 @@
 """The reader: a Flan-T5 model that answers from a short English text, or says that it cannot."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from scrapemind.models.local import runtime
-from scrapemind.models.registry import READERS
+from scrapemind.models.registry import ModelSpec
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
 
@@ -30,10 +29,6 @@ So the reader always gives its best answer, while the logit still says how much 
 refuse. CTranslate2's own suppression would erase that logit, and cost a second pass.
 """
 
-many_expected = threading.Event()
-"""A reader loaded while this is set shares the cores between two readings, on one copy of the
-weights. That is quicker for a queue of questions, and slower for a single one."""
-
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -46,11 +41,10 @@ class Reading:
 
 
 class _T5:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, lanes: int) -> None:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        lanes = min(2, runtime.cores()) if many_expected.is_set() else 1
         self.model = ctranslate2.Translator(
             str(folder), inter_threads=lanes, intra_threads=runtime.cores() // lanes
         )
@@ -58,8 +52,16 @@ class _T5:
 
 
 class Reader:
-    def __init__(self, name: str, settings: Settings, progress: Progress) -> None:
-        self._t5 = runtime.load(READERS[name], "t5", _T5, settings, progress)
+    """If `batched`, two readings share the cores and one copy of the weights.
+
+    That is quicker for a queue of questions, and slower for a single one.
+    """
+
+    def __init__(
+        self, weights: ModelSpec, settings: Settings, progress: Progress, *, batched: bool = False
+    ) -> None:
+        lanes = min(2, runtime.cores()) if batched else 1
+        self._t5 = runtime.load(weights, "t5", _T5, settings, progress, lanes)
 
     def length(self, text: str) -> int:
         """In tokens. Reading takes time in proportion."""

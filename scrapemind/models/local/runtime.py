@@ -17,18 +17,19 @@ from scrapemind.settings import Settings
 T = TypeVar("T")
 _MAX_THREADS = 8  # These models are too small to gain from more.
 
-_loaded: dict[Path, Any] = {}
+_loaded: dict[Path, tuple[object, Any]] = {}
 _loading: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
 def load(
     model: ModelSpec,
     family: Literal["bert", "t5"],
-    start: Callable[[Path], T],
+    start: Callable[..., T],
     settings: Settings,
     progress: Progress,
+    *options: object,
 ) -> T:
-    """`start` the model from its folder, once for all the threads that ask for it."""
+    """`start` the model from its folder, once for all that ask for it with the same options."""
 
     def convert(source: Path, target: Path) -> None:
         from scrapemind.models.local import convert
@@ -37,9 +38,10 @@ def load(
 
     key = settings.model_cache / model.name
     with _loading[key]:
-        if key not in _loaded:
-            _loaded[key] = start(hub.obtain(model, convert, settings, progress))
-    running: T = _loaded[key]
+        if key not in _loaded or _loaded[key][0] != options:
+            _loaded.pop(key, None)  # Two copies would not fit in the memory that we promise.
+            _loaded[key] = options, start(hub.obtain(model, convert, settings, progress), *options)
+        running: T = _loaded[key][1]
     return running
 
 

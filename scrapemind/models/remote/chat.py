@@ -1,14 +1,15 @@
 """One request to a chat model: Gemini, or any other that LangChain knows."""
 
-import os
 import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from scrapemind.errors import ModelError, QuotaError
+from scrapemind.models.registry import answer_model
 from scrapemind.models.remote import gemini
 from scrapemind.models.remote.throttle import Transient
 from scrapemind.settings import Settings
+from scrapemind.text.scrubbing import environment_secrets, scrub
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -53,7 +54,7 @@ def complete(model: str, prompt: Prompt, settings: Settings) -> Reply:
     provider, _, name = (part.strip() for part in model.partition(":"))
     provider = provider.lower().replace("-", "_")
     with tracing_context(enabled=False):  # A variable set for another project would upload pages.
-        if provider in ("gemini", "google_genai"):
+        if answer_model(model).is_gemini:
             return _gemini(name, prompt, settings)
         return _other(provider, name, prompt)
 
@@ -157,8 +158,5 @@ def _failure(model: str, error: Exception) -> Exception:
 
 def _scrubbed(error: Exception, limit: int) -> str:
     """A provider's own words, less any key or password that they repeat."""
-    text = re.sub(r"(?<=://)[^/\s]+@|input_value=.*", "", str(error))
-    for name, value in os.environ.items():
-        if len(value) > 7 and re.search("KEY|TOKEN|SECRET|PASSWORD", name, re.IGNORECASE):
-            text = text.replace(value.strip(), "…")
+    text = scrub(re.sub(r"input_value=.*", "", str(error)), environment_secrets())
     return " ".join(text.split())[:limit].rstrip(".")

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import zlib
 from collections.abc import Sequence
 
 from scrapemind.chunking.chunks import Chunk
@@ -46,6 +47,7 @@ _SOME_CHUNKS = """\
 - "needs_whole_page": you see only a few chunks. Say this if the question needs them all: a summary,
   a complete list, a count, the cheapest or the largest, unless a chunk itself states the answer."""
 _ALL_CHUNKS = "You see every chunk. Neighbouring chunks repeat a little of each other."
+PROMPT_REVISION = zlib.crc32(f"{_RULES}{_SOME_CHUNKS}{_ALL_CHUNKS}".encode())
 
 # What ends a turn in the templates of open models, whose servers honour it wherever it stands.
 _TURN_MARK = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>|</?SYS>)|\[(?=/?INST\])")

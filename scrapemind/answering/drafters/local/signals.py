@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from math import log
 
+from scrapemind.answering.drafters.local.shortlist import Candidate
 from scrapemind.answering.evidence import key_span
-from scrapemind.answering.local.shortlist import Candidate
 from scrapemind.chunking.outline import LABELS
 from scrapemind.models.local.reader import Reading
 from scrapemind.text.questions import is_yes_or_no

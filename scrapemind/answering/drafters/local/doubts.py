@@ -2,7 +2,7 @@
 
 import re
 
-from scrapemind.answering.local.signals import Inquiry
+from scrapemind.answering.drafters.local.signals import Inquiry
 from scrapemind.chunking.statements import Statement
 from scrapemind.text.questions import compares, is_yes_or_no
 

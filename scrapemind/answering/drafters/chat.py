@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import msgspec
 
-from scrapemind.answering.chat_prompt import build_prompt
-from scrapemind.answering.draft import Citation, Draft, Verdict
+from scrapemind.answering.draft import Citation, Draft, Drafts, Question, Verdict
+from scrapemind.answering.drafters.chat_prompt import PROMPT_REVISION, build_prompt
 from scrapemind.chunking.chunks import Chunk
+from scrapemind.context import CallContext
 from scrapemind.errors import ModelError
+from scrapemind.models.registry import AnswerModel
 from scrapemind.models.remote.chat import Prompt, Reply, complete
 from scrapemind.models.remote.throttle import Transient, with_retries
 from scrapemind.progress import Progress, Step, silent
+from scrapemind.retrieval.retrieve import Retrieval
 from scrapemind.settings import Settings
+from scrapemind.store import Collection
 from scrapemind.store.meter import Meter, estimate_tokens
+from scrapemind.text.questions import needs_whole_page
 
 WHOLE_PAGE_CHARS = 400_000
 """About 100,000 tokens: within one minute of Gemini's free tier, and most models' windows."""
@@ -35,6 +41,39 @@ class _Reply(msgspec.Struct):
     quotes: list[_Quote] | None = None
     answer: str | None = None
     key: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChatDrafter:
+    model: AnswerModel
+    context: CallContext
+
+    @property
+    def revision(self) -> str:
+        return f"{self.model.name} {self.context.settings.gemini_model} {PROMPT_REVISION}"
+
+    def draft(self, question: Question, retrieval: Retrieval) -> Drafts:
+        """From the chunks that were found, or from whole pages if the question needs them."""
+        chunks, first = retrieval.found.chunks, Draft("needs_whole_page")
+        if not needs_whole_page(question.text):
+            first = self._ask(question, chunks, whole_page=False)
+        if first.verdict != "needs_whole_page" or retrieval.is_site or retrieval.gaps:
+            return Drafts(self.model, [first], chunks)
+        store, as_of = self.context.store, self.context.as_of
+        pages = (Collection.page(source.url) for source in retrieval.sources)
+        chunks = [chunk for page in pages for chunk in store.chunks(page, as_of=as_of)]
+        return Drafts(self.model, [self._ask(question, chunks, whole_page=True)], chunks)
+
+    def _ask(self, question: Question, chunks: list[Chunk], *, whole_page: bool) -> Draft:
+        return draft_answer(
+            *(question.typed, chunks),
+            earlier=question.earlier,
+            whole_page=whole_page,
+            model=self.model.name,
+            settings=self.context.settings,
+            meter=self.context.meter,
+            progress=self.context.progress,
+        )
 
 
 def fits(chunks: Sequence[Chunk]) -> bool:

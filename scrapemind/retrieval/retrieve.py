@@ -1,0 +1,115 @@
+"""Search a corpus for a question, and note how far the result can be trusted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scrapemind.context import CallContext
+from scrapemind.errors import UsageError
+from scrapemind.freshness.targets import Corpus, is_barred, make_searchable
+from scrapemind.models.local.encoders import Reranker
+from scrapemind.models.registry import EMBEDDER
+from scrapemind.progress import Step
+from scrapemind.results import Source
+from scrapemind.retrieval.ranking import CANDIDATES, Found, find
+from scrapemind.store import Candidates, Collection, search
+from scrapemind.text.humanize import counted
+from scrapemind.text.keywords import keywords
+from scrapemind.text.questions import language_of
+
+_SHORTFALLS = {"partial": "was not read in full", "unreadable": "could not be read"}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Retrieval:
+    found: Found
+    language: str
+    """The question's."""
+    sources: list[Source]
+    is_site: bool
+    public: bool
+    gaps: list[str]
+    """Why the answer could be on the page and yet not have been found."""
+
+
+def retrieve(question: str, corpus: Corpus, context: CallContext) -> Retrieval:
+    reranker = Reranker(context.settings, context.progress)
+    language = language_of(question, reranker.knows) or _by_page(question, corpus, context)
+    searches = [_search(question, language, one, corpus, context) for one in corpus.collections]
+    is_site = corpus.collections[0].kind == "site"
+    found = find(
+        question, searches, reranker if language == "en" else None, language if is_site else ""
+    )
+    if not found.chunks and searches[0].complete:
+        raise UsageError(
+            "No page of the site has that path, type and language. Widen the search; "
+            "`scrapemind report NAME` lists the types and languages."
+        )
+    copies = {url: copy for one in searches for url, copy in one.copies.items()}
+    urls = dict.fromkeys(chunk.url for chunk in found.chunks) if is_site else copies
+    sources = [copies[url].source for url in urls] + corpus.failures
+    gaps = [f"{s.url} {_SHORTFALLS[s.status]}. {s.reason}" for s in sources if s.status != "ok"]
+    if is_site:
+        gaps += _site_gaps(corpus.collections[0], searches[0], language, context)
+    return Retrieval(
+        found=found,
+        language=language,
+        sources=sources,
+        is_site=is_site,
+        public=not any(one.private for one in searches),
+        gaps=gaps,
+    )
+
+
+def _by_page(question: str, corpus: Corpus, context: CallContext) -> str:
+    """Rare words are in the language of a page that has them. One alone may be a name."""
+    words = keywords(question)
+    for collection in corpus.collections:
+        found = search(context.store, collection, question, limit=1, as_of=context.as_of)
+        if 2 * sum(bool(found.term_counts.get(f'"{word}"')) for word in words) >= len(words):
+            return next((hit.chunk.language for hit in found.by_keywords), "") or "en"
+    return "en" if question.isascii() and len(words) == 1 else ""
+
+
+def _search(
+    question: str, language: str, collection: Collection, corpus: Corpus, context: CallContext
+) -> Candidates:
+    embedder = make_searchable(collection, context, language)
+    context.progress(Step("search", f"Searching {collection.name}"))
+    with context.meter.embedding(embedder, [question]):
+        vector = embedder.embed_question(question)
+    candidates = search(
+        *(context.store, collection, question, embedder, vector),
+        limit=CANDIDATES,
+        page_filter=corpus.page_filter,
+        as_of=context.as_of,
+        progress=context.progress,
+    )
+    if not candidates.pages:
+        when = f" for {context.as_of}" if context.as_of else ""
+        raise UsageError(
+            f"Nothing of {collection.name} is stored{when}. `scrapemind list` and "
+            "`scrapemind history URL` show what is; ask a crawled page with --site and --path."
+        )
+    if candidates.private and is_barred(context.settings):
+        raise UsageError(
+            f"{collection.name} is not public. Set SCRAPEMIND_ALLOW_PRIVATE=1 to open it here."
+        )
+    return candidates
+
+
+def _site_gaps(
+    site: Collection, candidates: Candidates, language: str, context: CallContext
+) -> Iterator[str]:
+    name = site.name
+    if not candidates.complete:
+        yield (
+            f"Some of {name} has no vectors yet, and was searched by keyword alone. "
+            f"`scrapemind refresh {name}` makes them."
+        )
+    elif language != "en" and make_searchable(site, context).name == EMBEDDER.name:
+        yield f"The vectors of {name} are for English, so ask in English."
+    if short := context.store.unread_pages(site) + candidates.partial_pages:
+        yield (
+            f"{counted(short, 'page')} of {name} could be read only in part or not at all. "
+            f"`scrapemind decisions {name}` says why."
+        )
