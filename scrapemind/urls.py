@@ -2,8 +2,10 @@
 
 import os
 import re
+from functools import cache
 from itertools import dropwhile
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 from ada_url import URL, HostType, join_url
@@ -112,6 +114,23 @@ def origin(url: str) -> str:
     """Scheme, host and port, as in `https://example.com:8443`."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+def same_site(url: str, other: str) -> bool:
+    """Whether two URLs share a registered domain, which a.github.io and b.github.io do not."""
+    return _site(host(url)) == _site(host(other))
+
+
+def _site(name: str) -> str:
+    is_address = name.rpartition(".")[2].isdigit()
+    return name if is_address else _public_suffixes().privatesuffix(name) or name
+
+
+@cache
+def _public_suffixes() -> Any:
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
 
 
 def place(anchor: str) -> str:

@@ -53,14 +53,22 @@ class PageLoader(WebBaseLoader):
         self.progress = progress
 
     def pages(self, known: Mapping[str, Page] | None = None) -> Iterator[Page]:
-        """A page for each URL, in order. Copies in `known`, by their `url`, are revalidated."""
-        return read_many(
-            self.web_paths, settings=self.settings, progress=self.progress, known=known
-        )
+        """A page for each URL, in order, even if it is unreadable."""
+        return (document.metadata["page"] for document in self.lazy_load(known, with_pages=True))
 
-    def lazy_load(self) -> Iterator[Document]:
-        for page in self.pages():
-            if page.status != "unreadable":
+    def lazy_load(
+        self, known: Mapping[str, Page] | None = None, *, with_pages: bool = False
+    ) -> Iterator[Document]:
+        """Copies in `known`, by their `url`, are revalidated instead of being read again.
+
+        `with_pages` gives a document for every URL, with its `Page` in `metadata["page"]`.
+        """
+        for page in read_many(
+            self.web_paths, settings=self.settings, progress=self.progress, known=known
+        ):
+            if with_pages:
+                yield Document(page.markdown, metadata={**_metadata(page), "page": page})
+            elif page.status != "unreadable":
                 yield Document(page.markdown, metadata=_metadata(page))
             elif not self.continue_on_failure:
                 reason = f"{page.url}: {page.reason}"

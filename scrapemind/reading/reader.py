@@ -12,8 +12,8 @@ from scrapemind.errors import UsageError
 from scrapemind.page import Page
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.reading import limits, outcome
-from scrapemind.reading.formats.files import read_file
-from scrapemind.reading.formats.sniff import format_of
+from scrapemind.reading.formats.files import format_of, read_file
+from scrapemind.reading.formats.registry import HTML
 from scrapemind.reading.formats.text import read_text
 from scrapemind.reading.http.fetch import ROBOT_NAME, Fetcher, FetchRequest, anything, onward
 from scrapemind.reading.http.response import ReadError, Response, Validators, strictest
@@ -83,12 +83,12 @@ class PageReader:
         """
         url = urls.identity(url)
         self._progress(Step("fetch", url))
-        errand = FetchRequest(url, self._deadline(), self._validators(known), may_follow, wants)
+        request = FetchRequest(url, self._deadline(), self._validators(known), may_follow, wants)
         try:
-            page, response = self._arrive(errand, screenshot)
+            page, response = self._arrive(request, screenshot)
         except ReadError as error:
             return outcome.failed(url, error)
-        if response.status == 304 and errand.known:
+        if response.status == 304 and request.known:
             return _unchanged(page, known)
         if outcome.is_http_error(page):
             outcome.mark_unreadable(page, "http", outcome.http_error(page))
@@ -113,17 +113,17 @@ class PageReader:
             return None
         return Validators(known.final_url, known.etag, known.last_modified)
 
-    def _arrive(self, errand: FetchRequest, screenshot: Path | None) -> tuple[Page, Response]:
+    def _arrive(self, request: FetchRequest, screenshot: Path | None) -> tuple[Page, Response]:
         """Follow refreshes and scripted moves to the page itself, and read that."""
-        url, access = errand.page_url, strictest("public")
+        url, access = request.page_url, strictest("public")
         for _ in range(limits.REFRESHES + 1):
-            response = self._fetcher.fetch(url, errand)
+            response = self._fetcher.fetch(url, request)
             response.access = access = strictest(access, response.access)
-            page, started = outcome.page_of(errand.page_url, response), time.monotonic()
-            if not (target := self._read_body(page, response, errand, screenshot)):
+            page, started = outcome.page_of(request.page_url, response), time.monotonic()
+            if not (target := self._read_body(page, response, request, screenshot)):
                 return page, response
-            url = onward(response, target, errand)
-            errand = replace(errand, deadline=errand.deadline + time.monotonic() - started)
+            url = onward(response, target, request)
+            request = replace(request, deadline=request.deadline + time.monotonic() - started)
         raise ReadError(
             "limit",
             f"The page sends its reader on more than {limits.REFRESHES} times. "
@@ -131,13 +131,13 @@ class PageReader:
         )
 
     def _read_body(
-        self, page: Page, response: Response, errand: FetchRequest, screenshot: Path | None
+        self, page: Page, response: Response, request: FetchRequest, screenshot: Path | None
     ) -> str | None:
         if response.status == 304:
             return None
         kind = format_of(response)
-        if kind == "html":
-            return self._web.read(page, response, errand, screenshot)
+        if kind is HTML:
+            return self._web.read(page, response, request, screenshot)
         if not response.ok:
             page.blocks = read_text(response.text[:1000]).blocks if kind else []
         elif screenshot:
@@ -156,9 +156,9 @@ class PageReader:
             """All of a page's media share one time-out, which only fetching uses up."""
             nonlocal spent
             started = time.monotonic()
-            errand = FetchRequest(page.url, self._deadline() - spent, max_bytes=limits.MEDIA_BYTES)
+            request = FetchRequest(page.url, self._deadline() - spent, max_bytes=limits.MEDIA_BYTES)
             try:
-                return self._fetcher.fetch(urls.identity(url), errand)
+                return self._fetcher.fetch(urls.identity(url), request)
             finally:
                 spent += time.monotonic() - started
 

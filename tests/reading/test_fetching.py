@@ -247,3 +247,12 @@ def test_robots_headers_for_us_or_everyone_count(server, reader):
     page = reader.read(server.add("/", raw(HEAD + rules + PAGE.encode())))
 
     assert page.robots == ["noindex", "noarchive"]
+
+
+def test_a_debug_log_holds_no_cookie(server, reader, caplog):
+    caplog.set_level("DEBUG")
+
+    reader.read(server.add("/", Reply(PAGE, headers={"Set-Cookie": "session=hush-hush"})))
+
+    assert "GET" in caplog.text
+    assert "hush-hush" not in caplog.text

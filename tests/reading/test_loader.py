@@ -70,3 +70,17 @@ def test_reading_a_plain_page_loads_nothing_heavy(server):
     )
 
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+def test_pages_come_through_the_loading_method_even_if_unreadable(server):
+    loaded = []
+
+    class Watched(PageLoader):
+        def lazy_load(self, *args, **kwargs):
+            loaded.extend(super().lazy_load(*args, **kwargs))
+            return iter(loaded)
+
+    pages = list(Watched([server.add("/", PAGE), server.base + "/gone"]).pages())
+
+    assert [page.status for page in pages] == ["ok", "unreadable"]
+    assert [document.page_content for document in loaded] == [page.markdown for page in pages]

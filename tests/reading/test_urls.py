@@ -122,3 +122,21 @@ def test_a_passage_link_quotes_only_words_of_the_passage(text):
     directive = urls.passage_link("https://example.com/", "", text).partition(":~:text=")[2]
 
     assert all(word in text for edge in directive.split(",") for word in unquote(edge).split())
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("www.example.com", "cdn.example.com:8443", True),
+        ("example.co.uk", "shop.example.co.uk", True),
+        ("example.co.uk", "other.co.uk", False),
+        ("a.github.io", "b.github.io", False),
+        ("a.github.io", "docs.a.github.io", True),
+        ("localhost", "localhost:81", True),
+        ("localhost", "intranet", False),
+        ("10.0.0.1", "10.1.0.1", False),
+        ("[::1]", "[::2]", False),
+    ],
+)
+def test_a_site_is_a_registered_domain(one, other, same):
+    assert urls.same_site(f"https://{one}/", f"http://{other}/a") is same

@@ -12,7 +12,7 @@ from playwright.async_api import Browser, BrowserContext, Error, Frame, Page
 
 from scrapemind import urls
 from scrapemind.reading import limits
-from scrapemind.reading.browser.traffic import Navigation, Traffic, same_site
+from scrapemind.reading.browser.traffic import Navigation, Traffic
 from scrapemind.reading.http.fetch import USER_AGENT
 from scrapemind.reading.http.response import ReadError
 
@@ -103,7 +103,7 @@ async def _when_at_rest(tab: Page, traffic: Traffic, visit: Navigation) -> str:
 async def _snapshot(frame: Frame, visit: Navigation) -> str:
     frames = []
     for child in frame.child_frames[:_FRAMES]:
-        is_own = child.url.startswith(urls.WEB) and same_site(child.url, visit.address)
+        is_own = child.url.startswith(urls.WEB) and urls.same_site(child.url, visit.address)
         if is_own or child.url.startswith("about:"):
             with suppress(Error):  # Frames come and go.
                 frames.append([await child.frame_element(), await _snapshot(child, visit)])

@@ -51,18 +51,6 @@ class Navigation:
         return self.url if self.url.startswith(urls.WEB) else FILE_ADDRESS
 
 
-def same_site(url: str, other: str) -> bool:
-    """Whether two hosts share a registered domain, as far as their shape can tell."""
-
-    def site(host: str) -> list[str]:
-        labels = host.split(".")
-        if labels[-1].isdigit():
-            return labels
-        return labels[-3 if re.search(r"\.(com?|org?|gov?|ac|edu|net?)\.\w\w$", host) else -2 :]
-
-    return site(urls.host(url)) == site(urls.host(other))
-
-
 class Traffic:
     """Watches and steers one tab's requests.
 
@@ -139,7 +127,7 @@ class Traffic:
             return True
         if kind in _ONLY_SEEN and not self._visit.screenshot:
             return True
-        is_foreign = not same_site(url, self._visit.address)
+        is_foreign = not urls.same_site(url, self._visit.address)
         return is_foreign and (kind == "Document" or bool(_TRACKERS.search(urls.host(url))))
 
 

@@ -22,7 +22,7 @@ class Cue(NamedTuple):
     text: str
 
 
-def read_captions(text: str) -> Document:
+def read_captions(text: str, _url: str = "") -> Document:
     return Document(blocks=transcript(_without_repeats(_cue_lines(text))))
 
 

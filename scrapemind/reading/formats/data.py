@@ -16,7 +16,7 @@ _LONGEST_NAME = 200
 _NAMING_KEYS = ("name", "title", "label", "id")
 
 
-def read_json(text: str) -> Document:
+def read_json(text: str, _url: str = "") -> Document:
     """Numbers keep their spelling. What is not JSON after all is read as text."""
     try:
         value = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, strict=False)

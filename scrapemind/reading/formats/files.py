@@ -1,18 +1,59 @@
-"""Hands a reply that is not HTML to the reader of its format."""
+"""Telling the format of a reply, and handing one that is not HTML to that format's reader."""
+
+import re
+from pathlib import PurePosixPath
+from pkgutil import resolve_name
+from urllib.parse import urlsplit
 
 from scrapemind.page import Document, Page
 from scrapemind.progress import Progress
 from scrapemind.reading import limits, outcome
-from scrapemind.reading.formats import ocr, speech
-from scrapemind.reading.formats.captions import read_captions
-from scrapemind.reading.formats.data import read_json
-from scrapemind.reading.formats.pdf.document import read_pdf
-from scrapemind.reading.formats.sniff import Format
-from scrapemind.reading.formats.text import read_markdown, read_text
+from scrapemind.reading.formats.registry import (
+    FORMAT_BY_SUFFIX,
+    FORMATS,
+    HTML,
+    TEXT,
+    BinaryFormat,
+    Format,
+    TextFormat,
+)
 from scrapemind.reading.http.response import ReadError, Response
 from scrapemind.settings import Settings
 
 _READABLE = "ScrapeMind reads HTML, PDF, text, Markdown, JSON and captions: convert it to one."
+_MAY_BE_TEXT = re.compile(
+    r"|text/.*|.*(xml|yaml|script|json|pdf|octet-stream|download|unknown|binary)|\*/\*"
+)
+
+
+def format_of(response: Response) -> Format | None:
+    """None if there is no reading it. Its first bytes outrank its label, which is often wrong."""
+    label, head = response.content_type, response.body[:1024]
+    if "pdf" in label:  # Viewers allow other bytes before a PDF's first.
+        head = head[max(head.find(b"%PDF-"), 0) :]
+    labelled = next((entry for entry in FORMATS if re.fullmatch(entry.media_types, label)), None)
+    for entry in FORMATS:
+        if isinstance(entry, BinaryFormat) and (
+            re.match(entry.magic, head, re.DOTALL) or (entry is labelled and not entry.needs_magic)
+        ):
+            return entry
+    if not (labelled or _MAY_BE_TEXT.fullmatch(label)):
+        return None
+    opening = response.text[:1024]
+    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", opening)) > len(opening) / 50:
+        return None
+    return labelled if isinstance(labelled, TextFormat) else _unlabelled(response, opening)
+
+
+def _unlabelled(response: Response, opening: str) -> TextFormat:
+    named = FORMAT_BY_SUFFIX.get(PurePosixPath(urlsplit(response.url).path).suffix[1:].lower())
+    if isinstance(named, TextFormat) and named.suffix_decides:
+        return named
+    for entry in FORMATS:
+        if isinstance(entry, TextFormat) and entry.opening and re.match(entry.opening, opening):
+            is_source = entry is HTML and response.content_type.startswith("text/")
+            return TEXT if is_source else entry
+    return TEXT
 
 
 def read_file(
@@ -22,31 +63,22 @@ def read_file(
     if kind is None:
         what = f"of the type {page.content_type[:80]}" if page.content_type else "of no known type"
         raise ReadError("unsupported", outcome.arrived(page, f"a file {what}", _READABLE))
-    if kind == "pdf":
-        read_pdf(page, response.body, settings, progress)
-    elif kind == "image":
-        if not settings.ocr:
-            raise ReadError("needs_extra", outcome.arrived(page, "an image", ocr.HOW))
-        page.blocks = ocr.read_image(response.body)
-    elif kind == "recording":
-        if not settings.transcribe:
-            raise ReadError("needs_extra", outcome.arrived(page, "a recording", speech.HOW))
-        page.blocks = speech.transcribe(response.body, settings, progress)
-    else:
+    if isinstance(kind, TextFormat):
         outcome.fill(page, _read_written(response, kind))
+    else:
+        resolve_name(f"{__package__}.{kind.reader}")(page, response.body, settings, progress)
     if not page.blocks:
         raise ReadError("empty", outcome.arrived(page, "a file with no text", "Check the URL."))
-    if kind in ("image", "recording"):
-        outcome.mark_recognised(page)
 
 
-def _read_written(response: Response, kind: Format) -> Document:
+def _read_written(response: Response, kind: TextFormat) -> Document:
     text = response.text
     if response.cut_short:  # In the piece that the cut went through, `210` may have become `21`.
         text = text[: max(text.rfind("\n"), text.rfind(',"'), 0)]
-    if max(map(text.count, "\n\r," if kind == "json" else "\n\r")) > limits.LINES:
+    if max(map(text.count, kind.separators)) > limits.LINES:
         reason = f"It has more than {limits.LINES:,} lines or values. Try a part of it."
         raise ReadError("limit", reason)
-    if kind == "markdown" and len(response.body) <= limits.MARKDOWN_BYTES:  # Else it is plain text.
-        return read_markdown(text, response.url)
-    return {"json": read_json, "captions": read_captions}.get(kind, read_text)(text)
+    if kind.max_bytes and len(response.body) > kind.max_bytes:
+        kind = TEXT
+    document: Document = resolve_name(f"{__package__}.{kind.reader}")(text, response.url)
+    return document

@@ -7,11 +7,13 @@ from itertools import groupby
 from statistics import median
 from typing import Any
 
-from scrapemind.page import Block
-from scrapemind.reading import limits
+from scrapemind.page import Block, Page
+from scrapemind.progress import Progress
+from scrapemind.reading import limits, outcome
 from scrapemind.reading.formats.pdf.geometry import PdfPage, TextLine
 from scrapemind.reading.formats.pdf.layout import blocks_of
 from scrapemind.reading.http.response import ReadError
+from scrapemind.settings import Settings
 
 HOW = "To read it, install the extra (pip install 'scrapemind[ocr]') and use --ocr."
 
@@ -20,6 +22,13 @@ _Box = tuple[float, ...]
 
 _WIDEST = 2000
 _lock = threading.Lock()
+
+
+def read_picture(page: Page, data: bytes, settings: Settings, _progress: Progress) -> None:
+    if not settings.ocr:
+        raise ReadError("needs_extra", outcome.arrived(page, "an image", HOW))
+    page.blocks = read_image(data)
+    outcome.mark_recognised(page)
 
 
 def read_image(data: bytes, smallest: int = 0) -> list[Block]:

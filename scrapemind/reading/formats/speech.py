@@ -4,9 +4,9 @@ import io
 from typing import TYPE_CHECKING
 
 from scrapemind.errors import ModelError
-from scrapemind.page import Block
+from scrapemind.page import Block, Page
 from scrapemind.progress import Progress, Step
-from scrapemind.reading import limits
+from scrapemind.reading import limits, outcome
 from scrapemind.reading.formats.captions import Cue, transcript
 from scrapemind.reading.formats.prose import tidy
 from scrapemind.reading.http.response import ReadError
@@ -21,6 +21,13 @@ HOW = "To read it, install the extra (pip install 'scrapemind[speech]') and use 
 _RATE = 16_000
 # Playlist formats are left out: FFmpeg would fetch their entries itself, past the guard.
 _CONTAINERS = "mov,mp4,matroska,webm,ogg,mp3,wav,flac,aac,avi,mpeg,mpegts"
+
+
+def read_recording(page: Page, data: bytes, settings: Settings, progress: Progress) -> None:
+    if not settings.transcribe:
+        raise ReadError("needs_extra", outcome.arrived(page, "a recording", HOW))
+    page.blocks = transcribe(data, settings, progress)
+    outcome.mark_recognised(page)
 
 
 def transcribe(data: bytes, settings: Settings, progress: Progress) -> list[Block]:

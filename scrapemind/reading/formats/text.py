@@ -14,7 +14,7 @@ _NARROWEST_WRAP = 40
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[\w-]*:.{0,5000}?)\n---[ \t]*\n", re.DOTALL)
 
 
-def read_text(text: str) -> Document:
+def read_text(text: str, _url: str = "") -> Document:
     """Paragraphs with their hard wrapping undone, lists, and underlined headings."""
     blocks: list[Block] = []
     underlines: dict[str, int] = {}

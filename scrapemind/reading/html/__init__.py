@@ -20,7 +20,7 @@ from scrapemind.reading.html.content.main_content import mark_chosen, mark_main
 from scrapemind.reading.html.content.metadata import describe, refresh_target
 from scrapemind.reading.html.content.verdict import Diagnosis, judge
 from scrapemind.reading.html.parse.inline import line_of
-from scrapemind.reading.html.parse.layout import Layout, Line
+from scrapemind.reading.html.parse.layout import Layout, LayoutLine
 from scrapemind.reading.html.parse.links import Links
 from scrapemind.reading.html.parse.tree import LimitError, Tree, parse
 from scrapemind.reading.html.parse.walk import lay_out
@@ -104,7 +104,7 @@ def _matches(tree: Tree, selector: str) -> set[int]:
         ) from None
 
 
-def _from_linked_data(things: list[linked_data.Thing], lines: list[Line]) -> list[Line]:
+def _from_linked_data(things: list[linked_data.Thing], lines: list[LayoutLine]) -> list[LayoutLine]:
     """An article that only JSON-LD holds is main content. Its other facts stand apart."""
     if not things:
         return []

@@ -1,7 +1,7 @@
 """Taking in the bytes of a reply or a local file, within the limits."""
 
 import mimetypes
-from http.client import HTTPResponse
+from io import BufferedReader
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -9,19 +9,19 @@ from urllib.request import url2pathname
 import urllib3
 
 from scrapemind.reading import limits
+from scrapemind.reading.http.connections import Reply
 from scrapemind.reading.http.guard import seconds_left
 from scrapemind.reading.http.response import ReadError, Response
 
 
-def receive(
-    reply: HTTPResponse, response: Response, max_bytes: int | None, deadline: float
-) -> None:
+def receive(reply: Reply, response: Response, max_bytes: int | None, deadline: float) -> None:
     """Read the body piece by piece, so that neither its size nor its compression can hurt."""
     limit = max_bytes or _size_limit(response.content_type)
-    _check_size(reply.length or 0, limit, response.status)
-    stream = urllib3.HTTPResponse(
-        reply, response.headers, reply.status, preload_content=False, request_method="GET"
-    )
+    if reply.status not in (204, 304):  # These have no body, whatever length they declare.
+        _check_size(int(reply.headers.get("content-length", 0)), limit, response.status)
+    # urllib3 only decompresses, which it does a bounded piece at a time.
+    encoding = {"content-encoding": response.headers.get("content-encoding", "")}
+    stream = urllib3.HTTPResponse(BufferedReader(reply), encoding, preload_content=False)
     pieces, size = [], 0
     try:
         while piece := stream.read1(1 << 18, decode_content=True):
@@ -36,7 +36,7 @@ def receive(
         if response.ok and not pieces:
             timed_out = isinstance(error, TimeoutError | urllib3.exceptions.TimeoutError)
             raise (TimeoutError if timed_out else ConnectionResetError) from None
-        response.cut_short, reply.chunked = True, False  # The connection is not to be used again.
+        response.cut_short = True
     response.body = b"".join(pieces)
 
 

@@ -1,22 +1,31 @@
-"""HTTP connections that go only to checked addresses and cannot outlast a deadline."""
+"""HTTP connections that go only to checked addresses and cannot outlast a deadline.
+
+httpcore2 speaks HTTP and keeps the pool. It has no sockets of its own: it asks the backend here,
+which ignores the host's name and follows the request's `Route`.
+"""
 
 import io
+import logging
 import socket
 import ssl
-import threading
-import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
-from http.client import HTTPConnection, HTTPResponse
+from http.client import HTTPException, HTTPMessage
+from selectors import EVENT_READ, DefaultSelector
 from typing import Any
-from urllib.parse import urlsplit
 
-from scrapemind import urls
+import httpcore2
+
 from scrapemind.reading.http.guard import Route, seconds_left
 
 _IDLE_CONNECTIONS = 16
 _IDLE_SECONDS = 30  # After longer, a router may have dropped it without a word.
+
+# Its debug lines hold each reply's headers, cookies included.
+logging.getLogger("httpcore2.http11").setLevel(logging.INFO)
 
 
 @cache
@@ -27,113 +36,144 @@ def _tls() -> ssl.SSLContext:
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # Browsers accept such chains.
-    context.set_alpn_protocols(["http/1.1"])
     return context
 
 
-class _TimedStream(io.RawIOBase):
-    """Gives each read only the time that is left, so a server gains nothing by dripping."""
+@dataclass(slots=True)
+class _Exchange:
+    """The request that a thread is making. httpcore2 passes nothing of it on to a backend."""
 
-    def __init__(self, sock: socket.socket, deadline: float) -> None:
-        self._sock, self._deadline = sock, deadline
-        self._stream = sock.makefile("rb", buffering=0)
+    route: Route
+    deadline: float
+    has_connected: bool = False
+
+
+_exchange: ContextVar[_Exchange] = ContextVar("exchange")
+
+
+class _TimedStream(httpcore2.NetworkStream):
+    """Gives each step only the time that is left, so a server gains nothing by dripping."""
+
+    def __init__(self, sock: socket.socket) -> None:
+        self._sock = sock
+        self._awaits_reply = False
+
+    def _timed(self) -> socket.socket:
+        self._sock.settimeout(seconds_left(_exchange.get().deadline))
+        return self._sock
+
+    def read(self, max_bytes: int, *_: Any, **__: Any) -> bytes:
+        data = self._timed().recv(max_bytes)
+        if self._awaits_reply and not data:
+            raise ConnectionResetError
+        self._awaits_reply = False
+        return data
+
+    def write(self, buffer: bytes, *_: Any, **__: Any) -> None:
+        self._timed().sendall(buffer)
+        self._awaits_reply = True
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, *_: Any, **__: Any
+    ) -> "_TimedStream":
+        return _TimedStream(ssl_context.wrap_socket(self._timed(), server_hostname=server_hostname))
+
+    def get_extra_info(self, info: str) -> bool | None:
+        if info != "is_readable":  # Asked of an idle connection, to learn if it was closed.
+            return None
+        with DefaultSelector() as selector:
+            selector.register(self._sock, EVENT_READ)
+            return bool(selector.select(0))
+
+    def close(self) -> None:
+        self._sock.close()
+
+
+class _GuardedBackend(httpcore2.NetworkBackend):
+    def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> _TimedStream:
+        exchange = _exchange.get()
+        exchange.has_connected = True
+        return _TimedStream(exchange.route.connect(port, exchange.deadline))
+
+
+class Reply(io.RawIOBase):
+    """A reply's status and headers, and its body as a file that is still to be read."""
+
+    def __init__(self, response: httpcore2.Response) -> None:
+        self.status, self.headers = response.status, HTTPMessage()
+        for name, value in response.headers:
+            self.headers[name.decode("latin-1")] = value.decode("latin-1")
+        self._pieces, self._rest = response.iter_stream(), b""
+
+    def info(self) -> HTTPMessage:
+        """The headers, as a cookie jar asks for them."""
+        return self.headers
 
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int | None:
-        self._sock.settimeout(seconds_left(self._deadline))
-        return self._stream.readinto(buffer)
-
-    def close(self) -> None:
-        self._stream.close()
-        super().close()
-
-    def makefile(self, _mode: str) -> io.BufferedReader:
-        return io.BufferedReader(self, 65536)
-
-
-class _Connection(HTTPConnection):
-    def __init__(self, url: str, route: Route) -> None:
-        self._secure = url.startswith("https:")
-        self.default_port = 443 if self._secure else 80
-        super().__init__(urls.host(url), urlsplit(url).port or self.default_port)
-        self.key = (urls.origin(url), route.private)
-        self._route = route
-        self._deadline = self.idle_since = 0.0
-
-    def connect(self) -> None:
-        self.sock = self._route.connect(self.port, self._deadline)
-        if self._secure:
-            self.sock.settimeout(seconds_left(self._deadline))
-            self.sock = _tls().wrap_socket(self.sock, server_hostname=self.host)
-
-    def response_class(self, sock: socket.socket, method: str) -> HTTPResponse:  # type: ignore[override]
-        return HTTPResponse(_TimedStream(sock, self._deadline), method=method)  # type: ignore[arg-type]
-
-    def get(self, url: str, headers: Mapping[str, str], deadline: float) -> HTTPResponse:
-        self._deadline = deadline
-        target = url.partition("#")[0].removeprefix(urls.origin(url))
+    def readinto(self, buffer: Any) -> int:
         try:
-            self.request("GET", target, headers=headers)
-            reply = self.getresponse()
-            while 100 < (reply.status or 0) < 200:  # Early hints come before the real reply.
-                reply.headers = None  # type: ignore[assignment]
-                reply.begin()
-        except BaseException:
-            self.close()
-            raise
-        return reply
+            data = self._rest or next(self._pieces, b"")
+        except httpcore2.ProtocolError:  # The body ended early, or its chunks are malformed.
+            raise ConnectionResetError from None
+        size = min(len(data), len(buffer))
+        buffer[:size], self._rest = data[:size], data[size:]
+        return size
 
 
 class Connections:
     """Keeps a few connections open between requests. Safe to share between threads."""
 
     def __init__(self) -> None:
-        self._idle: list[_Connection] = []
-        self._lock = threading.Lock()
+        self._pools: dict[tuple[bool, bool], httpcore2.ConnectionPool] = {}
 
     @contextmanager
     def get(
         self, url: str, route: Route, headers: Mapping[str, str], deadline: float
-    ) -> Iterator[HTTPResponse]:
-        """The reply to one GET, with its body unread."""
-        connection, reply = self._send(url, route, headers, deadline)
-        is_clean = False
+    ) -> Iterator[Reply]:
+        """The reply to one GET. Raises `OSError`, or `HTTPException` if it is not HTTP."""
+        token = _exchange.set(_Exchange(route, deadline))
         try:
-            yield reply
-            is_clean = reply.length == 0 or (reply.chunked and reply.isclosed())
+            with closing(self._send(url, route, headers)) as response:
+                yield Reply(response)
+        except httpcore2.ProtocolError:
+            raise HTTPException from None  # Its message may quote a header.
         finally:
-            reply.close()
-            if is_clean and connection.sock:
-                self._keep(connection)
-            else:
-                connection.close()
+            _exchange.reset(token)
 
-    def _send(
-        self, url: str, route: Route, headers: Mapping[str, str], deadline: float
-    ) -> tuple[_Connection, HTTPResponse]:
-        fresh = _Connection(url, route)
-        with self._lock:
-            while self._idle and self._idle[0].idle_since < time.monotonic() - _IDLE_SECONDS:
-                self._idle.pop(0).close()
-            if used := next((c for c in reversed(self._idle) if c.key == fresh.key), None):
-                self._idle.remove(used)
-        if used:
+    def _send(self, url: str, route: Route, headers: Mapping[str, str]) -> httpcore2.Response:
+        host, slash, target = url.partition("#")[0].partition("://")[2].partition("/")
+        origin = httpcore2.URL(url).origin
+        request = httpcore2.Request(
+            "GET",
+            httpcore2.URL(
+                scheme=origin.scheme, host=origin.host, port=origin.port, target=slash + target
+            ),
+            headers=[
+                (name, value.strip(" \t").encode("latin-1"))
+                for name, value in {"host": host, **headers}.items()
+            ],
+        )
+        pool = self._pool(route, secure=url.startswith("https:"))
+        while True:
             try:
-                return used, used.get(url, headers, deadline)
+                return pool.handle_request(request)
             except (ConnectionError, ssl.SSLError):
-                pass  # The server closed it while it lay idle.
-        return fresh, fresh.get(url, headers, deadline)
+                if _exchange.get().has_connected:  # Else the server closed it while it lay idle.
+                    raise
 
-    def _keep(self, connection: _Connection) -> None:
-        with self._lock:
-            connection.idle_since = time.monotonic()
-            self._idle.append(connection)
-            if len(self._idle) > _IDLE_CONNECTIONS:
-                self._idle.pop(0).close()
+    def _pool(self, route: Route, secure: bool) -> httpcore2.ConnectionPool:
+        """A connection to a private address never serves a request that was routed as public."""
+        pool = httpcore2.ConnectionPool(
+            ssl_context=_tls() if secure else None,  # Loading the authorities is slow.
+            max_connections=None,
+            max_keepalive_connections=_IDLE_CONNECTIONS,
+            keepalive_expiry=_IDLE_SECONDS,
+            network_backend=_GuardedBackend(),
+        )
+        return self._pools.setdefault((route.private, secure), pool)
 
     def close(self) -> None:
-        with self._lock:
-            while self._idle:
-                self._idle.pop().close()
+        for pool in list(self._pools.values()):
+            pool.close()

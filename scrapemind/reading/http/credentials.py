@@ -4,19 +4,22 @@ import re
 import time
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from http.client import HTTPResponse
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, unquote_to_bytes, urlsplit
 from urllib.request import Request
 
 from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
+from scrapemind.text.scrubbing import scrub
+
+if TYPE_CHECKING:
+    from scrapemind.reading.http.connections import Reply
 
 # These say nothing of who is asking, so a page fetched with them is still public.
 _IMPERSONAL = {"accept", "accept-language", "user-agent"}
-_SHORTEST_SECRET = 4
 # A browser ignores these. The jar would drop the cookie, or all of them and print a warning.
 _BAD_ATTRIBUTE = re.compile(
     r";\s*+(?:max-age(?!\s*=\s*-?\d{1,18}\s*(?:;|$))|(?:domain|path)(?=\s*(?:;|$))|version|port)"
@@ -74,18 +77,14 @@ class Credentials:
 
     def masked(self, text: str) -> str:
         """`text` without the user's secrets, whole or cut off by an ellipsis."""
-        for secret in sorted(self._secrets, key=len, reverse=True):
-            if len(secret) >= _SHORTEST_SECRET:
-                opening = re.escape(secret[:_SHORTEST_SECRET])
-                text = re.sub(rf"{opening}\S*(?=…)", "***", text.replace(secret, "***"))
-        return text
+        return scrub(text, self._secrets)
 
-    def keep_cookies(self, url: str, reply: HTTPResponse) -> None:
+    def keep_cookies(self, url: str, reply: "Reply") -> None:
         if lines := reply.headers.get_all("set-cookie"):
             del reply.headers["set-cookie"]
             for line in lines:
                 reply.headers["set-cookie"] = _BAD_ATTRIBUTE.sub("", line)
-            self._jar.extract_cookies(reply, Request(url))
+            self._jar.extract_cookies(reply, Request(url))  # type: ignore[arg-type]
 
     def cookies_of(self, url: str) -> list[Cookie]:
         """The cookies of the host of `url`, to hand to a browser."""

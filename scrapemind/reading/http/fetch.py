@@ -4,8 +4,8 @@ import logging
 import ssl
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from http.client import HTTPException, HTTPResponse
+from dataclasses import dataclass
+from http.client import HTTPException
 from urllib.parse import quote
 
 import tenacity
@@ -15,7 +15,7 @@ from scrapemind.page import Access
 from scrapemind.progress import Progress, Step
 from scrapemind.reading import limits
 from scrapemind.reading.http.body import read_local_file, receive
-from scrapemind.reading.http.connections import Connections
+from scrapemind.reading.http.connections import Connections, Reply
 from scrapemind.reading.http.credentials import Credentials
 from scrapemind.reading.http.guard import Guard
 from scrapemind.reading.http.response import ReadError, Response, Validators, strictest
@@ -49,8 +49,8 @@ class FetchRequest:
     """The page on whose behalf it is made. Only its host may be private or get headers."""
     deadline: float
     known: Validators | None = None
-    may_follow: Callable[[str], bool] = field(default=anything)
-    wants: Callable[[str], bool] = field(default=anything)
+    may_follow: Callable[[str], bool] = anything
+    wants: Callable[[str], bool] = anything
     max_bytes: int | None = None
 
 
@@ -72,29 +72,29 @@ class Fetcher:
     def close(self) -> None:
         self._connections.close()
 
-    def fetch(self, url: str, errand: FetchRequest) -> Response:
+    def fetch(self, url: str, request: FetchRequest) -> Response:
         """The reply at the end of the redirects, whatever its status."""
         if not (address := urls.join(url, url)):
             return self._open_file(url)
         url = address
         access: Access = "public"
         for _ in range(limits.REDIRECTS + 1):
-            response = self._get_patiently(url, errand)
+            response = self._get_patiently(url, request)
             response.access = access = strictest(access, response.access)
             if response.status not in _REDIRECTS or "location" not in response.headers:
                 return response
             # The header's bytes were read as Latin-1, but browsers take them for UTF-8.
             location = quote(response.headers["location"], bytes(range(33, 127)), "latin-1")
-            url = onward(response, location, errand)
+            url = onward(response, location, request)
         raise ReadError(
             "limit",
             f"The address redirects in a loop, or more than {limits.REDIRECTS} times. "
             "Open it in a browser and give the address that it ends at.",
         )
 
-    def _get_patiently(self, url: str, errand: FetchRequest) -> Response:
+    def _get_patiently(self, url: str, request: FetchRequest) -> Response:
         def out_of_time(state: tenacity.RetryCallState) -> bool:
-            return time.monotonic() + state.upcoming_sleep >= errand.deadline
+            return time.monotonic() + state.upcoming_sleep >= request.deadline
 
         def announce(state: tenacity.RetryCallState) -> None:
             self._progress(Step("wait", f"{urls.host(url)} is busy", 0, state.upcoming_sleep))
@@ -108,37 +108,37 @@ class Fetcher:
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),
         )
         try:
-            return retrying(self._get, url, errand)
+            return retrying(self._get, url, request)
         except (OSError, HTTPException, UnicodeError) as error:
             raise self._explained(error, url) from None
         except ReadError as error:
             error.url = url
             raise
 
-    def _get(self, url: str, errand: FetchRequest) -> Response:
-        route = self.guard.route(urls.host(url), errand.page_url, errand.deadline)
+    def _get(self, url: str, request: FetchRequest) -> Response:
+        route = self.guard.route(urls.host(url), request.page_url, request.deadline)
         access: Access = "private" if route.private else "public"
-        if self.credentials.are_personal(url, errand.page_url):
+        if self.credentials.are_personal(url, request.page_url):
             access = "credentials"
         with self._connections.get(
-            url, route, self._headers(url, errand), errand.deadline
+            url, route, self._headers(url, request), request.deadline
         ) as reply:
             log.debug("GET %s: %d", url, reply.status)
             self.credentials.keep_cookies(url, reply)
             response = Response(url, reply.status, _headers_of(reply), b"", access)
-            if response.ok and not errand.wants(response.content_type):
+            if response.ok and not request.wants(response.content_type):
                 reason = f"Files of the type {response.content_type} are skipped."
                 raise ReadError("unsupported", reason, url, reply.status)
-            receive(reply, response, errand.max_bytes, errand.deadline)
+            receive(reply, response, request.max_bytes, request.deadline)
             return response
 
-    def _headers(self, url: str, errand: FetchRequest) -> dict[str, str]:
+    def _headers(self, url: str, request: FetchRequest) -> dict[str, str]:
         jar = self.credentials.cookies_for(url)
-        given = self.credentials.headers_for(url, errand.page_url)
+        given = self.credentials.headers_for(url, request.page_url)
         headers = _HEADERS | jar | given
         if "cookie" in jar and "cookie" in given:
             headers["cookie"] += f"; {jar['cookie']}"
-        if (known := errand.known) and known.final_url == url:
+        if (known := request.known) and known.final_url == url:
             conditions = {"if-none-match": known.etag, "if-modified-since": known.last_modified}
             headers |= {name: v for name, v in conditions.items() if v and v.isprintable()}
         return headers
@@ -171,7 +171,7 @@ class Fetcher:
         return read_local_file(url)
 
 
-def onward(response: Response, location: str, errand: FetchRequest) -> str:
+def onward(response: Response, location: str, request: FetchRequest) -> str:
     """The URL that a redirect or a refresh leads to, if it may be followed."""
     target = urls.join(response.url, location)
     if target is None:
@@ -180,7 +180,7 @@ def onward(response: Response, location: str, errand: FetchRequest) -> str:
     if "#" not in target and "#" in response.url:  # An app's route outlives a redirect.
         target += response.url[response.url.index("#") :]
     target = urls.identity(target)
-    if not errand.may_follow(target):
+    if not request.may_follow(target):
         reason = f"The page redirects to {target}, which is not to be followed."
         raise ReadError("refused", reason, target, response.status)
     return target
@@ -191,9 +191,9 @@ def _pause(state: tenacity.RetryCallState) -> float:
     return float(asked or _FIRST_WAIT * 2 ** (state.attempt_number - 1))
 
 
-def _headers_of(reply: HTTPResponse) -> dict[str, str]:
+def _headers_of(reply: Reply) -> dict[str, str]:
     """Of a repeated header the last counts, except for robots, which each may get a line."""
-    headers = {name.lower(): value.strip(" \t") for name, value in reply.getheaders()}
+    headers = {name.lower(): value for name, value in reply.headers.items()}
     headers.pop("set-cookie", None)
     if rules := reply.headers.get_all("x-robots-tag"):
         headers["x-robots-tag"] = "\n".join(rules)

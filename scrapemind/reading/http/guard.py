@@ -1,15 +1,14 @@
 """Which hosts may be contacted for page content, and at which addresses."""
 
 import socket
-import threading
 import time
 from collections.abc import Iterable
-from concurrent.futures import Future
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Literal
 
 from scrapemind import urls
+from scrapemind.parallel import in_thread
 from scrapemind.reading.http.response import ReadError
 from scrapemind.settings import Settings
 
@@ -116,16 +115,9 @@ class Guard:
 
 def _look_up_in_time(host: str, deadline: float) -> list[str]:
     """The system's resolver takes no time-out, so it runs in a thread that can be left behind."""
-    answer: Future[list[str]] = Future()
-
-    def run() -> None:
-        try:
-            answer.set_result(look_up(host))
-        except (OSError, UnicodeError):
-            answer.set_result([])
-
-    threading.Thread(target=run, daemon=True).start()
-    if addresses := answer.result(seconds_left(deadline)):
+    lookup = in_thread(look_up, host)
+    failure = lookup.exception(seconds_left(deadline))
+    if not isinstance(failure, OSError | UnicodeError) and (addresses := lookup.result()):
         return addresses
     raise ReadError(
         "network", f"The host {host} was not found. Check its spelling and your connection."

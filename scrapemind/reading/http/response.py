@@ -11,7 +11,7 @@ from scrapemind.page import Access, Problem
 
 
 class ReadError(ScrapeMindError):
-    """A URL gave nothing to read. `Reader.read` turns this into an `unreadable` page."""
+    """A URL gave nothing to read. `PageReader.read` turns this into an `unreadable` page."""
 
     exit_code = 4
 

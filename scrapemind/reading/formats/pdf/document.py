@@ -26,13 +26,13 @@ def read_pdf(page: Page, data: bytes, settings: Settings, progress: Progress) ->
         problem, what, advice = contents.fault
         raise ReadError(problem, outcome.arrived(page, what, advice))
     advice = _read_pictures(contents, progress) if settings.ocr else ocr.HOW
-    page.blocks = blocks_of(contents.sheets)
+    page.blocks = blocks_of(contents.pages)
     page.title = "" if _FILE_NAME.match(contents.title) else tidy(contents.title)
     page.title = page.title or next((b.text for b in page.blocks[:9] if b.kind == "heading"), "")
-    if any(sheet.picture and not sheet.is_scan for sheet in contents.sheets):
+    if any(pdf_page.picture and not pdf_page.is_scan for pdf_page in contents.pages):
         outcome.mark_recognised(page)
-    if scans := [n for n, sheet in enumerate(contents.sheets, 1) if sheet.is_scan]:
-        if len(scans) == len(contents.sheets) or not page.blocks:
+    if scans := [n for n, pdf_page in enumerate(contents.pages, 1) if pdf_page.is_scan]:
+        if len(scans) == len(contents.pages) or not page.blocks:
             raise ReadError("needs_extra", outcome.arrived(page, "a scanned PDF", advice))
         listed = ", ".join(map(str, scans[:8])) + ("…" if len(scans) > 8 else "")
         which = f"pages {listed} are pictures" if len(scans) > 1 else f"page {listed} is a picture"
@@ -41,11 +41,11 @@ def read_pdf(page: Page, data: bytes, settings: Settings, progress: Progress) ->
 
 def _read_pictures(contents: Contents, progress: Progress) -> str:
     """Read the scanned pages. Returns what to do about any that are left."""
-    sheets = [sheet for sheet in contents.sheets if sheet.picture]
-    for done, sheet in enumerate(sheets):
-        progress(Step("fetch", "Reading scanned pages", done, len(sheets)))
+    pdf_pages = [pdf_page for pdf_page in contents.pages if pdf_page.picture]
+    for done, pdf_page in enumerate(pdf_pages):
+        progress(Step("fetch", "Reading scanned pages", done, len(pdf_pages)))
         try:
-            sheet.lines, sheet.is_scan = ocr.lines_in(sheet.picture), False
+            pdf_page.lines, pdf_page.is_scan = ocr.lines_in(pdf_page.picture), False
         except ReadError as error:
             return error.reason
     return f"At most {limits.OCR_PAGES} scanned pages are read. Try a part of it."

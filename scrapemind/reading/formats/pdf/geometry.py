@@ -32,6 +32,6 @@ class PdfPage:
 @dataclass(slots=True)
 class Contents:
     title: str = ""
-    sheets: list[PdfPage] = field(default_factory=list)
+    pages: list[PdfPage] = field(default_factory=list)
     fault: tuple[Problem, str, str] | None = None
     """The problem, what arrived, and what to try."""

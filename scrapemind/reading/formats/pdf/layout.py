@@ -31,13 +31,13 @@ class _Style:
     joiner: Joiner
 
 
-def blocks_of(sheets: list[PdfPage]) -> list[Block]:
-    if not any(sheet.lines for sheet in sheets):
+def blocks_of(pages: list[PdfPage]) -> list[Block]:
+    if not any(page.lines for page in pages):
         return []
-    style = _style([line for sheet in sheets for line in sheet.lines])
+    style = _style([line for page in pages for line in page.lines])
     blocks: list[Block] = []
     aside: list[Block] = []
-    for number, (lines, running) in enumerate(_without_running_lines(sheets, style), 1):
+    for number, (lines, running) in enumerate(_without_running_lines(pages, style), 1):
         anchor = f"page={number}"
         for block in _page_blocks(lines, style):
             block.anchor = anchor
@@ -64,7 +64,7 @@ def _style(lines: list[TextLine]) -> _Style:
 
 
 def _without_running_lines(
-    sheets: list[PdfPage], style: _Style
+    pages: list[PdfPage], style: _Style
 ) -> Iterator[tuple[list[TextLine], list[TextLine]]]:
     """Each page's own lines, and its header and footer, which would break into sentences."""
 
@@ -74,15 +74,15 @@ def _without_running_lines(
         counted = {(re.sub(r"\d+", "#", line.text), y, int(figure) - number) for figure in figures}
         return {(line.text, y, None), *counted}
 
-    edges = [_edge_lines(sheet.lines, style) for sheet in sheets]
+    edges = [_edge_lines(page.lines, style) for page in pages]
     seen = Counter(
         mark for n, lines in enumerate(edges) for mark in set().union(*(marks(n, x) for x in lines))
     )
-    enough = 2 if len(sheets) < 4 else 3
-    for number, (sheet, lines) in enumerate(zip(sheets, edges, strict=True)):
+    enough = 2 if len(pages) < 4 else 3
+    for number, (page, lines) in enumerate(zip(pages, edges, strict=True)):
         repeated = {x.y for x in lines if any(seen[mark] >= enough for mark in marks(number, x))}
         running = [line for line in lines if line.y in repeated]
-        yield [line for line in sheet.lines if line not in running], running
+        yield [line for line in page.lines if line not in running], running
 
 
 def _edge_lines(lines: list[TextLine], style: _Style) -> list[TextLine]:

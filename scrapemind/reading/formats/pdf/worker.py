@@ -29,8 +29,8 @@ def contents_of(data: bytes, pictures: int) -> Contents:
         pdf.init_forms()
         contents = Contents(_title(pdf))
         for number in range(len(pdf)):
-            contents.sheets.append(_sheet(pdf, number, draw=pictures > 0))
-            pictures -= contents.sheets[-1].is_scan
+            contents.pages.append(_read_page(pdf, number, draw=pictures > 0))
+            pictures -= contents.pages[-1].is_scan
     except pdfium.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             return Contents(fault=("wall", "a PDF with a password", "Save a copy without one."))
@@ -44,25 +44,25 @@ def _title(pdf: pdfium.PdfDocument) -> str:
     return ""
 
 
-def _sheet(pdf: pdfium.PdfDocument, number: int, draw: bool) -> PdfPage:
+def _read_page(pdf: pdfium.PdfDocument, number: int, draw: bool) -> PdfPage:
     page = pdf[number]
     # What was typed into a form is not part of the page's text until it is flattened.
     if pdf.formenv and raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
         page.close()
         page = pdf[number]
-    sheet = PdfPage(lines_of(page.get_textpage()))
-    if _is_garbled(sheet.lines):
-        sheet = PdfPage([], is_scan=True)
-    elif sum(len(line.text) for line in sheet.lines) < _STAMP_CHARACTERS:
-        sheet.is_scan = _is_drawn_over(page)
-    if sheet.is_scan and draw:
+    pdf_page = PdfPage(lines_of(page.get_textpage()))
+    if _is_garbled(pdf_page.lines):
+        pdf_page = PdfPage([], is_scan=True)
+    elif sum(len(line.text) for line in pdf_page.lines) < _STAMP_CHARACTERS:
+        pdf_page.is_scan = _is_drawn_over(page)
+    if pdf_page.is_scan and draw:
         picture = io.BytesIO()
         with suppress(ImportError):  # Without the extra, OCR says what to install.
             bitmap = page.render(_PICTURE_PIXELS / max(page.get_size()), grayscale=True)
             bitmap.to_pil().save(picture, "PNG", compress_level=1)
-        sheet.picture = picture.getvalue() or b"?"
+        pdf_page.picture = picture.getvalue() or b"?"
     page.close()
-    return sheet
+    return pdf_page
 
 
 def _is_garbled(lines: list[TextLine]) -> bool:

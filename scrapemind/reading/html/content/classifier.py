@@ -1,4 +1,4 @@
-"""The classifier of main content: a small network that scores each line in its surroundings.
+"""The classifier of main content: a small neural network that scores each line in its surroundings.
 
 A line is first read alone. Then, twice, each box is summed up from its lines, and each line is
 read again with the boxes over it, its neighbours, and the page before and after it. A box is a

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
-from scrapemind.reading.html.parse.layout import HEADINGS, Box, Layout, Line, names
+from scrapemind.reading.html.parse.layout import HEADINGS, Box, Layout, LayoutLine, names
 from scrapemind.reading.html.parse.values import CURRENCIES
 
 _CONSENT_NAMES = names(
@@ -74,7 +74,7 @@ def drop_repeated_pictures(layout: Layout) -> None:
             said.add(line.text)
 
 
-def _is_overlay(box: Box, lines: list[Line]) -> bool:
+def _is_overlay(box: Box, lines: list[LayoutLine]) -> bool:
     text = " ".join(line.text for line in lines)
     if box.tag == "noscript":
         # A little text is a plea to enable scripts. More is the page for those without them.
@@ -130,6 +130,6 @@ def _drop_runs_of_links(layout: Layout) -> None:
                 line.kind = "gone"
 
 
-def _is_menu_entry(line: Line) -> bool:
+def _is_menu_entry(line: LayoutLine) -> bool:
     is_label = line.kind == "record" or line.text.count(" ") < _MENU_ENTRY_WORDS
     return line.is_link and is_label and not _FACT.search(line.text)

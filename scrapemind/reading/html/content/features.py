@@ -8,7 +8,7 @@ from itertools import accumulate, chain
 import numpy as np
 from numpy.typing import NDArray
 
-from scrapemind.reading.html.parse.layout import Layout, Line
+from scrapemind.reading.html.parse.layout import Layout, LayoutLine
 
 Floats = NDArray[np.float32]
 Indexes = NDArray[np.intp]
@@ -43,7 +43,7 @@ class Features:
     """Where each line's words end, and then each box's, after a leading 0."""
 
 
-def features_of(layout: Layout, lines: list[Line], title: str) -> Features:
+def features_of(layout: Layout, lines: list[LayoutLine], title: str) -> Features:
     """`lines` are those of the layout that are not gone."""
     line_words = [_text_words(line.text) for line in lines]
     box_words: dict[tuple[int, int], tuple[str, ...]] = {}
@@ -79,7 +79,7 @@ def _text_words(text: str) -> tuple[str, ...]:
     return (*text[:40].upper().split(maxsplit=4)[:4], "$" + text[-1])
 
 
-def _counts(lines: list[Line], title: str) -> Floats:
+def _counts(lines: list[LayoutLine], title: str) -> Floats:
     """One row a measure, and one column a line."""
     repeats = Counter([line.text for line in lines])
     in_title = set(_WORD.findall(title.lower()))

@@ -2,7 +2,7 @@
 
 from itertools import groupby, pairwise
 
-from scrapemind.reading.html.parse.layout import Layout, Line
+from scrapemind.reading.html.parse.layout import Layout, LayoutLine
 
 THRESHOLD = 0.2
 """Low, since a line wrongly left out costs more than one wrongly kept."""
@@ -52,11 +52,11 @@ def mark_main(layout: Layout, title: str) -> None:
     _keep_titles(lines)
 
 
-def _is_brief(lines: list[Line]) -> bool:
+def _is_brief(lines: list[LayoutLine]) -> bool:
     return sum([len(line.text) for line in lines]) <= _BRIEF_CHARS
 
 
-def _scores(layout: Layout, lines: list[Line], title: str) -> list[float]:
+def _scores(layout: Layout, lines: list[LayoutLine], title: str) -> list[float]:
     from scrapemind.reading.html.content.classifier import probabilities
     from scrapemind.reading.html.content.features import features_of
 
@@ -64,12 +64,12 @@ def _scores(layout: Layout, lines: list[Line], title: str) -> list[float]:
     return scores
 
 
-def _declared(layout: Layout) -> list[Line]:
+def _declared(layout: Layout) -> list[LayoutLine]:
     """The lines of the `main` element, without those of its menus and asides."""
     mains = [box for box in layout.boxes if box.tag == "main"]
     if not mains:
         return []
-    lines, start, end = list[Line](), mains[-1].start, mains[-1].end
+    lines, start, end = list[LayoutLine](), mains[-1].start, mains[-1].end
     for box in reversed(layout.boxes):
         is_aside = box.tag in ("nav", "aside", "dialog") and "footnote" not in box.words
         if is_aside and start <= box.start < box.end <= end:
@@ -79,7 +79,7 @@ def _declared(layout: Layout) -> list[Line]:
     return [line for line in reversed(lines) if line.kind != "gone"]
 
 
-def _set_frame_apart(layout: Layout, lines: list[Line], *, has_main: bool) -> None:
+def _set_frame_apart(layout: Layout, lines: list[LayoutLine], *, has_main: bool) -> None:
     """Believe a page that marks its own header and footer, unless they hold most of its text."""
     tags = ("footer", "nav", "header") if has_main else ("footer", "nav")
     done_from, total = len(layout.lines), sum([len(line.text) for line in lines if line.main])
@@ -95,7 +95,7 @@ def _set_frame_apart(layout: Layout, lines: list[Line], *, has_main: bool) -> No
                     line.main = False
 
 
-def _complete(declared: list[Line]) -> None:
+def _complete(declared: list[LayoutLine]) -> None:
     """The classifier tires towards the end of a text, and `main` says where that really is.
 
     If the two nearly agree, all its prose is kept; else each paragraph that follows content.
@@ -111,7 +111,7 @@ def _complete(declared: list[Line]) -> None:
             line.main = True
 
 
-def _fill_gaps(lines: list[Line]) -> None:
+def _fill_gaps(lines: list[LayoutLine]) -> None:
     """A lone line amid main content is part of it, unless it is a link or a picture's name."""
     for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
         if not line.main and before.main and after.main:
@@ -119,7 +119,7 @@ def _fill_gaps(lines: list[Line]) -> None:
             line.main = not (line.is_link or is_name) or line.kind == before.kind == "item"
 
 
-def _keep_lists_whole(lines: list[Line]) -> None:
+def _keep_lists_whole(lines: list[LayoutLine]) -> None:
     """A list with items missing would still look complete."""
     for is_list, run in groupby(lines, lambda line: line.kind == "item" and not line.is_link):
         items = list(run) if is_list else []
@@ -128,7 +128,7 @@ def _keep_lists_whole(lines: list[Line]) -> None:
                 item.main = True
 
 
-def _keep_titles(lines: list[Line]) -> None:
+def _keep_titles(lines: list[LayoutLine]) -> None:
     """The heading or term over main content is main content."""
     for line, following in reversed(list(pairwise(lines))):
         if line.kind in ("heading", "term") and following.main:

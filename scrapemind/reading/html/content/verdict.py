@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scrapemind.page import Document, PageStatus, Problem
 from scrapemind.reading.html.content.linked_data import Thing
-from scrapemind.reading.html.parse.layout import Line
+from scrapemind.reading.html.parse.layout import LayoutLine
 from scrapemind.reading.html.parse.tree import Tree
 
 
@@ -107,7 +107,9 @@ _NOTICE_CHARS = 700
 _TEASER_CHARS = 2500
 
 
-def judge(tree: Tree, document: Document, lines: list[Line], things: list[Thing]) -> Diagnosis:
+def judge(
+    tree: Tree, document: Document, lines: list[LayoutLine], things: list[Thing]
+) -> Diagnosis:
     lines = [line for line in lines if line.kind not in ("gone", "image")]
     size = sum(len(line.text) for line in lines if line.main)
     if size > _TEASER_CHARS:
@@ -157,7 +159,7 @@ def _is_only_a_captcha(tree: Tree) -> bool:
     return tree.css_matches(_CAPTCHA) and not tree.css_matches(fields)
 
 
-def _shell(tree: Tree, lines: list[Line], size: int) -> Diagnosis:
+def _shell(tree: Tree, lines: list[LayoutLine], size: int) -> Diagnosis:
     prose = sum(len(line.text) - line.link_chars for line in lines)
     has_frames = tree.css_matches(_OWN_FRAMES)
     if has_frames and prose < _SHELL_CHARS:

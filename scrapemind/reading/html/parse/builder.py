@@ -4,7 +4,14 @@ from selectolax.lexbor import LexborNode
 
 from scrapemind.reading.html.parse.anchors import Anchors
 from scrapemind.reading.html.parse.inline import InlineRun
-from scrapemind.reading.html.parse.layout import HEADINGS, Attributes, Box, Layout, Line, words_in
+from scrapemind.reading.html.parse.layout import (
+    HEADINGS,
+    Attributes,
+    Box,
+    Layout,
+    LayoutLine,
+    words_in,
+)
 from scrapemind.reading.html.parse.links import Links
 
 _KEPT_IF_EMPTY = frozenset(("td", "th", "tr", "li"))
@@ -52,7 +59,7 @@ class LayoutBuilder:
         if self.pieces and (line := self.run.take()).text:
             self.add(line)
 
-    def add(self, line: Line) -> None:
+    def add(self, line: LayoutLine) -> None:
         line.tag = self.boxes[-1].tag
         if self.anchors.best:
             line.anchor = self.anchors.take()

@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from scrapemind.reading.html.parse.inline import fence
-from scrapemind.reading.html.parse.layout import Line
+from scrapemind.reading.html.parse.layout import LayoutLine
 
 _GUTTER = """.lineno, .linenos, .line-number, .linenumber, .line-numbers-rows, .ln, .lnt, .gutter,
     .hljs-ln-numbers, [class*=LineNumber], [class*=lineNumber], span[class*=line-num]:not(:has(*)),
@@ -20,14 +20,14 @@ _NO_LANGUAGE = ("default", "none", "plaintext", "undefined")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\u202a-\u202e\u2066-\u2069]")
 
 
-def code_line(pre: LexborNode) -> Line | None:
+def code_line(pre: LexborNode) -> LayoutLine | None:
     text = _CONTROLS.sub("", _text(pre)).replace("\xa0", " ").rstrip()
     if not text:
         return None
     text = text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
     ticks = fence(text, 3)
     text = f"{ticks}{_language(pre)}\n{text}\n{ticks}"
-    return Line(text, text, kind="code")
+    return LayoutLine(text, text, kind="code")
 
 
 def _text(pre: LexborNode) -> str:

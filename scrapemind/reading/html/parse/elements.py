@@ -24,7 +24,7 @@ from scrapemind.reading.html.parse.media import alt_text, image_source
 
 Leave = Callable[[], None]
 """What to do at an element's end. None in its place says that the children are not to be read."""
-Reader = Callable[[LayoutBuilder, LexborNode, Attributes], Leave | None]
+ElementHandler = Callable[[LayoutBuilder, LexborNode, Attributes], Leave | None]
 
 _PERMALINK = re.compile(r"[\s¶#§🔗⚓\ufe0e\u200b]*|permalink|link to this \w+", re.IGNORECASE)
 _ALWAYS_APART = frozenset(("label", "del", "s", "ins", "time"))
@@ -66,7 +66,7 @@ def icon(builder: LayoutBuilder, node: LexborNode, attributes: Attributes) -> No
         builder.write(f"{values.CROSS} " if is_cross else "")
 
 
-def _marking(mark: str) -> Reader:
+def _marking(mark: str) -> ElementHandler:
     def read(builder: LayoutBuilder, node: LexborNode, attributes: Attributes) -> Leave | None:
         if node.first_child is None:
             icon(builder, node, attributes)
@@ -187,7 +187,7 @@ def _formula(builder: LayoutBuilder, node: LexborNode, attributes: Attributes) -
     builder.write(f" {text}" if builder.run.tail()[-1:].isdigit() else text)
 
 
-READERS: dict[str, Reader] = {
+HANDLERS: dict[str, ElementHandler] = {
     **dict.fromkeys(("b", "strong"), _marking(BOLD)),
     **dict.fromkeys(("i", "em"), _marking(ITALIC)),
     **dict.fromkeys(("code", "kbd", "samp", "tt"), _marking(CODE)),

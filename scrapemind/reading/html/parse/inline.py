@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from scrapemind.reading.html.parse.layout import Line
+from scrapemind.reading.html.parse.layout import LayoutLine
 
 BREAK = "\0"
 """Stands for `<br>` among white space. The parser lets no NUL through."""
@@ -54,8 +54,8 @@ def _escaped(match: re.Match[str]) -> str:
     return "\\" + match[0]
 
 
-def line_of(text: str) -> Line:
-    return Line(text, escape(text))
+def line_of(text: str) -> LayoutLine:
+    return LayoutLine(text, escape(text))
 
 
 def fence(code: str, shortest: int) -> str:
@@ -89,7 +89,7 @@ class InlineRun:
     def tail(self) -> str:
         return "".join(self.pieces[-5:])[-24:]
 
-    def take(self) -> Line:
+    def take(self) -> LayoutLine:
         """End the line. Marks that are still open carry over to the next."""
         pieces, spans = self.pieces, self._spans
         if self.open:
@@ -100,7 +100,7 @@ class InlineRun:
             line = line_of(straighten(tidy("".join(pieces))))
         elif len(spans) == 1 and spans[0][0] == LINK and _is_all(pieces, spans[0]):
             text = straighten(tidy("".join(pieces)))
-            line = Line(text, f"[{escape(text)}{spans[0][3]}", len(text))
+            line = LayoutLine(text, f"[{escape(text)}{spans[0][3]}", len(text))
         else:
             line = _marked(pieces, spans)
         pieces.clear()
@@ -112,7 +112,7 @@ def _is_all(pieces: list[str], span: _Span) -> bool:
     return span[1] == 0 and not "".join(pieces[span[2] :]).strip()
 
 
-def _marked(pieces: list[str], spans: list[_Span]) -> Line:
+def _marked(pieces: list[str], spans: list[_Span]) -> LayoutLine:
     whole, verbatim = "".join(pieces), [span for span in spans if span[0] == CODE]
     if straighten(whole) != whole:
         pieces = _outside(verbatim, straighten, pieces)
@@ -130,7 +130,7 @@ def _marked(pieces: list[str], spans: list[_Span]) -> Line:
             _wrap(rich, start, end, mark, closing)
     text = tidy("".join(pieces))
     bold = sizes[BOLD] > 0 and sizes[BOLD] >= len(text.rstrip(": "))
-    return Line(text, tidy("".join(rich)), min(sizes[LINK] + sizes[CONTROL], len(text)), bold)
+    return LayoutLine(text, tidy("".join(rich)), min(sizes[LINK] + sizes[CONTROL], len(text)), bold)
 
 
 def _outside(spans: list[_Span], change: Callable[[str], str], pieces: list[str]) -> list[str]:

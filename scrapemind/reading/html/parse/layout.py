@@ -55,7 +55,7 @@ def words_in(name: str | None) -> tuple[str, ...]:
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class LayoutLine:
     """Text between two block edges, on its way to becoming a `Block`."""
 
     text: str
@@ -82,15 +82,15 @@ class Line:
 
 @dataclass(slots=True)
 class Layout:
-    lines: list[Line] = field(default_factory=list)
+    lines: list[LayoutLine] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     """Those that hold any lines, each after the boxes inside it."""
 
-    def inside(self, box: Box) -> list[Line]:
+    def inside(self, box: Box) -> list[LayoutLine]:
         return [line for line in self.lines[box.start : box.end] if line.kind != "gone"]
 
 
-def merge(lines: Sequence[Line], separator: str | Sequence[str]) -> Line:
+def merge(lines: Sequence[LayoutLine], separator: str | Sequence[str]) -> LayoutLine:
     """Join lines into the first of them, by one separator or by one for each gap."""
     first, *rest = lines
     gaps = [separator] * len(rest) if isinstance(separator, str) else separator
@@ -104,7 +104,7 @@ def merge(lines: Sequence[Line], separator: str | Sequence[str]) -> Line:
     return first
 
 
-def on_one_line(line: Line, separator: str = " ") -> Line:
+def on_one_line(line: LayoutLine, separator: str = " ") -> LayoutLine:
     line.text = line.text.replace("\n", separator)
     line.linked = line.linked.replace("\n", separator)
     return line

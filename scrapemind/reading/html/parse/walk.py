@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from scrapemind.reading.html.content.clutter import is_bare_menu
 from scrapemind.reading.html.parse import values
 from scrapemind.reading.html.parse.builder import LayoutBuilder
-from scrapemind.reading.html.parse.elements import READERS, Leave, icon, nothing, set_apart
+from scrapemind.reading.html.parse.elements import HANDLERS, Leave, icon, nothing, set_apart
 from scrapemind.reading.html.parse.inline import BOLD, STRUCK, line_of, plain
 from scrapemind.reading.html.parse.layout import HEADINGS, Attributes, Layout, names
 from scrapemind.reading.html.parse.links import Links
@@ -59,13 +59,13 @@ def lay_out(tree: Tree, links: Links, chosen: set[int]) -> Layout:
 
 class _Walker:
     def __init__(self, builder: LayoutBuilder, styles: Styles, chosen: set[int]) -> None:
-        self._sheet, self._styles, self._chosen = builder, styles, chosen
+        self._builder, self._styles, self._chosen = builder, styles, chosen
         self._close_box, self._looks = builder.close_box, styles.by_class
 
     def read(self, body: LexborNode) -> None:
-        pieces, enter = self._sheet.pieces, self._enter
-        self._sheet.open_box("body", body, {})
-        stack: list[tuple[LexborNode | None, Leave]] = [(None, self._sheet.close_box)]
+        pieces, enter = self._builder.pieces, self._enter
+        self._builder.open_box("body", body, {})
+        stack: list[tuple[LexborNode | None, Leave]] = [(None, self._builder.close_box)]
         node = body.first_child
         while stack:
             while node is not None:
@@ -95,7 +95,7 @@ class _Walker:
 
     def _attributed(self, tag: str, node: LexborNode, attributes: Attributes) -> Leave | None:
         """An element whose attributes may hide it, or make it something other than its tag says."""
-        builder, look = self._sheet, self._styles.look(attributes)
+        builder, look = self._builder, self._styles.look(attributes)
         if (look or "aria-hidden" in attributes) and self._is_unseen(node, attributes, look):
             if tag in ("td", "th") and keeps_its_place(attributes):
                 builder.open_box(tag, node, attributes)
@@ -127,7 +127,7 @@ class _Walker:
         )
 
     def _styled(self, tag: str, node: LexborNode, attrs: Attributes, look: str) -> Leave | None:
-        builder = self._sheet
+        builder = self._builder
         if look == "ligature":
             icon(builder, node, attrs)
             return None
@@ -137,7 +137,7 @@ class _Walker:
             builder.write(" ")
             return lambda: builder.write(" ")
         if look in ("sup", "sub") and tag in _RAISABLE and len(node.text()) <= _RAISED_CHARS:
-            return READERS[look](builder, node, attrs)
+            return HANDLERS[look](builder, node, attrs)
         if look == "inline" and tag == "div" and builder.pieces:
             tag = "span"
         elif look == "counter" and (count := values.final_count(node, attrs)):
@@ -160,12 +160,12 @@ class _Walker:
 
     def _write_instead(self, text: str, tag: str, node: LexborNode, attributes: Attributes) -> None:
         leave = (self._block if tag in _BLOCKS else self._inline)(tag, node, attributes)
-        self._sheet.write(text)
+        self._builder.write(text)
         if leave:
             leave()
 
     def _block(self, tag: str, node: LexborNode, attributes: Attributes) -> Leave | None:
-        builder = self._sheet
+        builder = self._builder
         if tag == "div":
             is_skipped = node.first_child is None
         else:
@@ -179,17 +179,17 @@ class _Walker:
 
     def _is_menu(self, node: LexborNode, tag: str) -> bool:
         """Much of a page is in menus, so it pays not to read their entries one by one."""
-        within = self._sheet.within
+        within = self._builder.within
         if within["content"] or self._chosen:
             return False
         return is_bare_menu(node, is_declared=tag == "nav" or within["nav"] > 0)
 
     def _inline(self, tag: str, node: LexborNode, attributes: Attributes) -> Leave | None:
-        builder = self._sheet
+        builder = self._builder
         if builder.pieces and (before := node.prev) is not None:
             set_apart(builder, before, node)
-        if tag in READERS:
-            return READERS[tag](builder, node, attributes)
+        if tag in HANDLERS:
+            return HANDLERS[tag](builder, node, attributes)
         if node.first_child is None:
             icon(builder, node, attributes)
             return None
@@ -199,7 +199,7 @@ class _Walker:
 
     def _tab_panel(self, node: LexborNode, attributes: Attributes) -> Leave:
         """A tab's name stands far from its panel, and says what the panel's values are for."""
-        builder = self._sheet
+        builder = self._builder
         builder.open_box("details", node, attributes)
         if name := plain(self._styles.tab_name(attributes)):
             builder.open_box("summary", node, {})

@@ -2,7 +2,7 @@
 
 import re
 
-from scrapemind.reading.html.parse.layout import Box, Layout, Line, merge
+from scrapemind.reading.html.parse.layout import Box, Layout, LayoutLine, merge
 
 _ITEM_CHARS = 600
 _UNMARKED = re.compile(r"list-style(?:-type)?\s*:\s*none")
@@ -32,7 +32,7 @@ def read_list(layout: Layout, box: Box) -> None:
 
 
 def _read_item(layout: Layout, item: Box, marker: str) -> None:
-    own, size = list[Line](), 0
+    own, size = list[LayoutLine](), 0
     for at in range(item.start, item.end):
         line = layout.lines[at]
         if line.kind == "gone" or (line.kind == "image" and not own):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scrapemind.page import Block
-from scrapemind.reading.html.parse.layout import Line
+from scrapemind.reading.html.parse.layout import LayoutLine
 
 _LOOKS_LIKE_STRUCTURE = re.compile(
     r"^(?:(?=#{1,6}(?:\s|$)|>|[-+](?:\s|$)|[-=: ]+$|[-|: ]*\||~~~)|\d{1,9}(?=[.)](?:\s|$)))",
@@ -20,7 +20,7 @@ class _Scope:
     main: bool = True
 
 
-def blocks_of(lines: list[Line]) -> list[Block]:
+def blocks_of(lines: list[LayoutLine]) -> list[Block]:
     _demote_outer_headings(lines)
     _drop_idle_terms(lines)
     blocks = list(_blocks(lines))
@@ -28,7 +28,7 @@ def blocks_of(lines: list[Line]) -> list[Block]:
     return blocks
 
 
-def _demote_outer_headings(lines: list[Line]) -> None:
+def _demote_outer_headings(lines: list[LayoutLine]) -> None:
     """A sidebar's heading names the sidebar, and not the main text that resumes after it."""
     ends = [len(lines)] * 7
     for at in range(len(lines) - 1, -1, -1):
@@ -42,7 +42,7 @@ def _demote_outer_headings(lines: list[Line]) -> None:
             ends[line.level :] = [at] * (7 - line.level)
 
 
-def _drop_idle_terms(lines: list[Line]) -> None:
+def _drop_idle_terms(lines: list[LayoutLine]) -> None:
     """A term with nothing under it is plain text, or the title of a menu that has been dropped."""
     following = len(lines)
     for at in range(len(lines) - 1, -1, -1):
@@ -56,7 +56,7 @@ def _drop_idle_terms(lines: list[Line]) -> None:
             following = at
 
 
-def _blocks(lines: list[Line]) -> Iterator[Block]:
+def _blocks(lines: list[LayoutLine]) -> Iterator[Block]:
     headings: list[tuple[int, str]] = []
     terms: list[_Scope] = []
     items: list[int] = []
@@ -91,7 +91,7 @@ def _blocks(lines: list[Line]) -> Iterator[Block]:
         yield block
 
 
-def _markdown(line: Line) -> str:
+def _markdown(line: LayoutLine) -> str:
     linked = line.linked
     if line.kind in ("code", "table"):
         return linked

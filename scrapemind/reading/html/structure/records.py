@@ -7,7 +7,7 @@ from itertools import pairwise
 from scrapemind.reading.html.parse.layout import (
     Box,
     Layout,
-    Line,
+    LayoutLine,
     is_sentence,
     merge,
     names,
@@ -68,7 +68,7 @@ def _read_group(layout: Layout, group: list[Box]) -> None:
             _put_title_first(layout, box, lines)
 
 
-def _is_short_card(box: Box, lines: list[Line]) -> bool:
+def _is_short_card(box: Box, lines: list[LayoutLine]) -> bool:
     kinds = [line.kind for line in lines]
     if len(lines) > _CARD_LINES or {"table", "code", "term"}.intersection(kinds):
         return False
@@ -85,10 +85,10 @@ def _is_short_card(box: Box, lines: list[Line]) -> bool:
     return not fields or not all(is_sentence(line.text) for line in fields)
 
 
-def _as_record(lines: list[Line]) -> None:
+def _as_record(lines: list[LayoutLine]) -> None:
     """One line. Pictures that only repeat the card's words, and repeated fields, are left out."""
     words = " ".join(line.text for line in lines if line.kind != "image").lower()
-    fields: list[Line] = []
+    fields: list[LayoutLine] = []
     for line in lines:
         if (line.kind == "image" and line.text.lower() in words) or (
             fields and line.text == fields[-1].text and len(line.text) > 12
@@ -109,7 +109,7 @@ def _between(left: str, right: str) -> str:
     return " " if left.endswith(":") else " · "
 
 
-def _put_title_first(layout: Layout, card: Box, lines: list[Line]) -> None:
+def _put_title_first(layout: Layout, card: Box, lines: list[LayoutLine]) -> None:
     """A badge or price above a long card's heading would be taken for the card before's."""
     at = next((n for n, line in enumerate(lines[:4]) if line.kind == "heading"), None)
     if at is None:
@@ -119,7 +119,7 @@ def _put_title_first(layout: Layout, card: Box, lines: list[Line]) -> None:
         layout.lines[card.start : end + 1] = [lines[at], *layout.lines[card.start : end]]
 
 
-def _title_as_term(layout: Layout, card: Box, lines: list[Line]) -> None:
+def _title_as_term(layout: Layout, card: Box, lines: list[LayoutLine]) -> None:
     title = next((line for line in lines if line.kind not in ("image", "gone")), None)
     if title is None or title.kind != "paragraph" or not _is_label(title) or card.tag == "li":
         return
@@ -144,7 +144,7 @@ def read_pairs(layout: Layout, box: Box) -> None:
                 merge([label, value], _between(label.text, value.text)).kind = "record"
 
 
-def _is_one_fact(lines: list[Line]) -> bool:
+def _is_one_fact(lines: list[LayoutLine]) -> bool:
     if not all(map(_is_value, lines)) or all(line.tag == "p" and line.bold for line in lines):
         return False
     if len(lines) == 2 and _is_label(lines[0]) and not lines[1].is_link:
@@ -152,7 +152,7 @@ def _is_one_fact(lines: list[Line]) -> bool:
     return any(not _between(a.text, b.text) for a, b in pairwise(lines))
 
 
-def _are_named_a_pair(left: Box, right: Box, label: Line) -> bool:
+def _are_named_a_pair(left: Box, right: Box, label: LayoutLine) -> bool:
     if left.tag in ("li", "td", "th", "dt", "dd"):
         return False
     if label.text.endswith(":"):
@@ -162,11 +162,11 @@ def _are_named_a_pair(left: Box, right: Box, label: Line) -> bool:
     return not _LABELS.isdisjoint(left.words) or "value" in right.words or "price" in right.words
 
 
-def _is_label(line: Line) -> bool:
+def _is_label(line: LayoutLine) -> bool:
     return _is_value(line) and len(line.text) <= _LABEL_CHARS and not is_sentence(line.text)
 
 
-def _is_value(line: Line) -> bool:
+def _is_value(line: LayoutLine) -> bool:
     return (
         line.kind == "paragraph"
         and len(line.text) <= _VALUE_CHARS

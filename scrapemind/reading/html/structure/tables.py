@@ -21,7 +21,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @dataclass(slots=True, eq=False)
-class _Cell:
+class _GridCell:
     text: str = ""
     linked: str = ""
     is_header: bool = False
@@ -31,8 +31,8 @@ class _Cell:
     """0 stands for all the rows below."""
 
 
-_EMPTY = _Cell()
-_Grid = list[list[_Cell]]
+_EMPTY = _GridCell()
+_Grid = list[list[_GridCell]]
 
 
 class Tables:
@@ -81,7 +81,7 @@ class Tables:
 
     def _spread(self, rows: list[list[Box]]) -> _Grid:
         """Copy each merged cell into every place that it covers."""
-        places: list[dict[int, _Cell]] = [{} for _ in rows]
+        places: list[dict[int, _GridCell]] = [{} for _ in rows]
         starts = set()
         is_ledger = not any(box.tag == "th" for row in rows for box in row)
         for n, row in enumerate(rows):
@@ -111,7 +111,7 @@ class Tables:
                 f"tables whose merged cells spread over {MAX_SPREAD_CHARS:,} characters"
             )
 
-    def _cell(self, box: Box) -> _Cell:
+    def _cell(self, box: Box) -> _GridCell:
         texts, links, bold = list[str](), list[str](), True
         for line in self._layout.inside(box):
             text = plain(line.text.partition("\n")[2].rstrip("`")) if line.kind == "code" else None
@@ -125,7 +125,7 @@ class Tables:
         if text in _ICON_WORDS:
             text = linked = _ICON_WORDS[text]
         across = min(_span(box, "colspan") or 1, _MAX_COLSPAN)
-        return _Cell(text, linked, box.tag == "th", bold, across, _span(box, "rowspan"))
+        return _GridCell(text, linked, box.tag == "th", bold, across, _span(box, "rowspan"))
 
     def _caption(self, table: Box, grid: _Grid) -> str:
         """Also a first row of one cell across all columns, which is taken out of the grid."""
@@ -136,7 +136,7 @@ class Tables:
         return plain(" ".join(titles) or table.attributes.get("aria-label") or "")
 
 
-def _whole_amounts(cells: list[_Cell]) -> list[_Cell]:
+def _whole_amounts(cells: list[_GridCell]) -> list[_GridCell]:
     """Accounts align their figures by giving `$` and the `)` of a loss cells of their own."""
     joined = cells[:1]
     for cell in cells[1:]:
@@ -202,7 +202,7 @@ def _count_header_rows(grid: _Grid, declared: int) -> int:
     return count or int(len(grid) > 1 and _looks_like_header(grid[0], grid[1]))
 
 
-def _looks_like_header(first: list[_Cell], second: list[_Cell]) -> bool:
+def _looks_like_header(first: list[_GridCell], second: list[_GridCell]) -> bool:
     if not all(cell.text for cell in first[1:]):
         return False
     if all(cell.is_bold or cell.is_header for cell in first):
@@ -222,13 +222,13 @@ def _written(grid: _Grid, header_rows: int) -> tuple[str, str]:
         dict.fromkeys(c for c in column if c.text)
         for column in zip(*grid[:header_rows], strict=True)
     ]
-    header = [_Cell(" ".join(c.text for c in n), " ".join(c.linked for c in n)) for n in names]
+    header = [_GridCell(" ".join(c.text for c in n), " ".join(c.linked for c in n)) for n in names]
     # A row of one cell titles the rows below it, and is no column's value.
     body = [
         [row[0], *[_EMPTY] * (width - 1)] if row[0] is row[-1] else row
         for row in grid[header_rows:]
     ]
-    top = [header or [_EMPTY] * width, [_Cell("---", "---")] * width]
+    top = [header or [_EMPTY] * width, [_GridCell("---", "---")] * width]
     return (
         "\n".join(
             f"| {' | '.join([c.text for c in row])} |" for row in (top if header else []) + body

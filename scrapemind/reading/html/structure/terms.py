@@ -3,7 +3,14 @@
 import re
 from itertools import groupby
 
-from scrapemind.reading.html.parse.layout import HEADINGS, Box, Layout, Line, merge, on_one_line
+from scrapemind.reading.html.parse.layout import (
+    HEADINGS,
+    Box,
+    Layout,
+    LayoutLine,
+    merge,
+    on_one_line,
+)
 from scrapemind.reading.html.parse.values import PRICE
 
 _HEADING_CHARS = 300
@@ -37,7 +44,7 @@ def read_definitions(layout: Layout, box: Box) -> None:
         waiting = boxes if is_term else []
 
 
-def _name(layout: Layout, box: Box) -> Line | None:
+def _name(layout: Layout, box: Box) -> LayoutLine | None:
     if box.end - box.start > _TITLE_LINES:
         return None
     lines = [line for line in layout.inside(box) if line.kind != "image"]
@@ -78,7 +85,7 @@ def _toggle_in(box: Box) -> Box | None:
     return box
 
 
-def _is_title(line: Line, box: Box) -> bool:
+def _is_title(line: LayoutLine, box: Box) -> bool:
     if not (line.bold or box.tag == "legend" or box.classes in ("admonition-title", "rubric")):
         return False
     return (
