@@ -103,7 +103,7 @@ class WebReader:
             return not (is_awaited and found.problem == "needs_browser")
 
         has_rights = bool(credentials.headers_for(response.url, home))
-        visit = Navigation(
+        navigation = Navigation(
             url=response.url,
             html=html,
             headers=dict(response.headers),
@@ -115,7 +115,7 @@ class WebReader:
             screenshot=screenshot,
         )
         self._progress(Step("render", response.url))
-        rendering = self._browser().render(visit)
+        rendering = self._browser().render(navigation)
         return rendering, extracted(rendering.html, rendering.url)
 
     def _browser(self) -> "BrowserPool":

@@ -256,3 +256,16 @@ def test_a_debug_log_holds_no_cookie(server, reader, caplog):
 
     assert "GET" in caplog.text
     assert "hush-hush" not in caplog.text
+
+
+@pytest.mark.parametrize("hints", [b"", b"HTTP/1.1 103 Hints\r\n\r\n"])
+@pytest.mark.parametrize(
+    "line",
+    [b"Bad Name: x", b"no colon", b"X: \0", b"Content-Length: ?", b"Transfer-Encoding: identity"],
+)
+def test_a_malformed_header_is_passed_over(server, reader, hints, line):
+    head = hints + HEAD + line + b'\r\nETag: "1"\r\n' + line + b"\r\n\r\n"
+
+    page = reader.read(server.add("/", raw(head + PAGE.encode())))
+
+    assert (page.status, page.size, page.etag) == ("ok", len(PAGE), '"1"')

@@ -55,10 +55,10 @@ class BrowserPool:
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def render(self, visit: Navigation) -> Rendering:
+    def render(self, navigation: Navigation) -> Rendering:
         """Raises `ReadError` if there is no browser, or if it crashes or hangs."""
         try:
-            return asyncio.run_coroutine_threadsafe(self._render(visit), self._loop).result()
+            return asyncio.run_coroutine_threadsafe(self._render(navigation), self._loop).result()
         except CancelledError:
             raise ReadError("needs_browser", "The browser was closed.") from None
 
@@ -68,28 +68,28 @@ class BrowserPool:
         self._thread.join()
         self._loop.close()
 
-    async def _render(self, visit: Navigation) -> Rendering:
+    async def _render(self, navigation: Navigation) -> Rendering:
         self._renders.add(task := asyncio.current_task())
         try:
             async with self._slots:
-                return await self._render_in(await self._running(), visit)
+                return await self._render_in(await self._running(), navigation)
         except TimeoutError:
             raise ReadError("timeout", "The browser hung on it. Try again later.") from None
         except Error as error:
-            log.info("rendering %s failed: %s", visit.url, error.message.partition("\n")[0])
+            log.info("rendering %s failed: %s", navigation.url, error.message.partition("\n")[0])
             raise ReadError("needs_browser", "The browser crashed on it. Try again.") from None
         finally:
             self._renders.discard(task)
 
-    async def _render_in(self, browser: Browser, visit: Navigation) -> Rendering:
+    async def _render_in(self, browser: Browser, navigation: Navigation) -> Rendering:
         context = None
         try:
             async with (
                 asyncio.timeout(limits.RENDER_SECONDS + _SPARE_SECONDS),
-                guarded_proxy(visit.connect) as proxy,
+                guarded_proxy(navigation.connect) as proxy,
             ):
                 context = await tab.new_context(browser, proxy)
-                return await tab.render(context, visit)
+                return await tab.render(context, navigation)
         finally:
             try:
                 # A browser that cannot even open or close a tab is of no more use.

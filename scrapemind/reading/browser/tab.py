@@ -53,32 +53,32 @@ async def new_context(browser: Browser, proxy: str) -> BrowserContext:
     )
 
 
-async def render(context: BrowserContext, visit: Navigation) -> Rendering:
+async def render(context: BrowserContext, navigation: Navigation) -> Rendering:
     """Raises `TimeoutError` if the page hangs, and Playwright's `Error` if it crashes."""
-    for cookie in visit.cookies:
+    for cookie in navigation.cookies:
         with suppress(Error):  # Chromium is stricter about cookies than the jar is.
-            await context.add_cookies([_for_browser(cookie, visit.url)])
+            await context.add_cookies([_for_browser(cookie, navigation.url)])
     await context.add_init_script(_WATCH)
-    tab, traffic = await context.new_page(), Traffic(visit)
+    tab, traffic = await context.new_page(), Traffic(navigation)
     await traffic.attach(tab)
 
-    started, result = time.monotonic(), Rendering(visit.url)
+    started, result = time.monotonic(), Rendering(navigation.url)
     try:
         async with asyncio.timeout(limits.RENDER_SECONDS):
-            await tab.goto(visit.address, wait_until="commit")
-            result.html = await _when_at_rest(tab, traffic, visit)
+            await tab.goto(navigation.address, wait_until="commit")
+            result.html = await _when_at_rest(tab, traffic, navigation)
     except TimeoutError:
         result.aborted, result.unfinished = True, bool(traffic.pending)
         async with asyncio.timeout(_LAST_LOOK):
-            result.html = await _snapshot(tab.main_frame, visit)
+            result.html = await _snapshot(tab.main_frame, navigation)
     result.url, result.status, result.moved_to = traffic.url, traffic.status, traffic.moved_to
     result.seconds = time.monotonic() - started
-    if visit.screenshot and not traffic.moved_to:
+    if navigation.screenshot and not traffic.moved_to:
         result.picture = await _picture(tab)
     return result
 
 
-async def _when_at_rest(tab: Page, traffic: Traffic, visit: Navigation) -> str:
+async def _when_at_rest(tab: Page, traffic: Traffic, navigation: Navigation) -> str:
     judged = ""
     while not traffic.moved_to:
         requests = traffic.requests
@@ -86,27 +86,27 @@ async def _when_at_rest(tab: Page, traffic: Traffic, visit: Navigation) -> str:
         try:
             if not await tab.evaluate(_AT_REST) or traffic.pending:
                 continue
-            html = await _snapshot(tab.main_frame, visit)
+            html = await _snapshot(tab.main_frame, navigation)
         except Error as error:
             if "navigat" in error.message:  # The script's world went with the old document.
                 continue
             raise
         if traffic.requests != requests:
             continue
-        if html != judged and await asyncio.to_thread(visit.is_whole, html, traffic.url):
+        if html != judged and await asyncio.to_thread(navigation.is_whole, html, traffic.url):
             return html
         judged = html
         await asyncio.sleep(4 * _TICK)
     return ""
 
 
-async def _snapshot(frame: Frame, visit: Navigation) -> str:
+async def _snapshot(frame: Frame, navigation: Navigation) -> str:
     frames = []
     for child in frame.child_frames[:_FRAMES]:
-        is_own = child.url.startswith(urls.WEB) and urls.same_site(child.url, visit.address)
+        is_own = child.url.startswith(urls.WEB) and urls.same_site(child.url, navigation.address)
         if is_own or child.url.startswith("about:"):
             with suppress(Error):  # Frames come and go.
-                frames.append([await child.frame_element(), await _snapshot(child, visit)])
+                frames.append([await child.frame_element(), await _snapshot(child, navigation)])
     terms = {"frames": frames, "inFrame": bool(frame.parent_frame), "limit": limits.TEXT_BYTES}
     html = await frame.evaluate(_SNAPSHOT, terms)
     if not isinstance(html, str):

@@ -58,15 +58,15 @@ class Traffic:
     would follow a redirect to any other origin.
     """
 
-    def __init__(self, visit: Navigation) -> None:
+    def __init__(self, navigation: Navigation) -> None:
         self.pending: set[Request] = set()
         self.requests = 0
-        self.url = visit.url
+        self.url = navigation.url
         self.status: int | None = None
         """Set, like a new `url`, if a script moved the tab to another page of its origin."""
         self.moved_to: str | None = None
         """Where a script tried to take the tab, if that is for the fetcher to follow."""
-        self._visit = visit
+        self._navigation = navigation
         self._main_frame = ""
         self._documents = 0
 
@@ -106,18 +106,18 @@ class Traffic:
     def _verdict(
         self, request: dict[str, Any], kind: str, frame: str
     ) -> tuple[str, dict[str, Any]]:
-        url, visit = request["url"], self._visit
+        url, navigation = request["url"], self._navigation
         if kind == "Document" and self._main_frame in ("", frame):
             self._main_frame = frame
             self._documents += 1
             if self._documents == 1:
-                return "Fetch.fulfillRequest", _reply(visit)
-            if urls.origin(url) != urls.origin(visit.url) or not visit.may_follow(url):
+                return "Fetch.fulfillRequest", _reply(navigation)
+            if urls.origin(url) != urls.origin(navigation.url) or not navigation.may_follow(url):
                 self.moved_to = url + request.get("urlFragment", "")
                 return "Fetch.failRequest", {"errorReason": "Aborted"}
         if self._is_needless(url, kind):
             return "Fetch.failRequest", {"errorReason": "BlockedByClient"}
-        if not (given := visit.headers_for(url)):
+        if not (given := navigation.headers_for(url)):
             return "Fetch.continueRequest", {}
         own = {name.lower(): value for name, value in request["headers"].items()}
         return "Fetch.continueRequest", {"headers": _entries(own | given)}
@@ -125,9 +125,9 @@ class Traffic:
     def _is_needless(self, url: str, kind: str) -> bool:
         if url.startswith(FILE_ADDRESS) or kind in _UNREAD:
             return True
-        if kind in _ONLY_SEEN and not self._visit.screenshot:
+        if kind in _ONLY_SEEN and not self._navigation.screenshot:
             return True
-        is_foreign = not urls.same_site(url, self._visit.address)
+        is_foreign = not urls.same_site(url, self._navigation.address)
         return is_foreign and (kind == "Document" or bool(_TRACKERS.search(urls.host(url))))
 
 
@@ -135,17 +135,17 @@ def _is_for_tab(request: Request) -> bool:
     return request.is_navigation_request() and request.frame.parent_frame is None
 
 
-def _reply(visit: Navigation) -> dict[str, Any]:
+def _reply(navigation: Navigation) -> dict[str, Any]:
     kept = {
         name: value
-        for name, value in visit.headers.items()
+        for name, value in navigation.headers.items()
         if value.isprintable() and re.fullmatch(r"[\w-]+", name)
         if not _OF_THE_TRANSFER.match(name)
     }
     return {
         "responseCode": 200,
         "responseHeaders": _entries(kept | {"content-type": "text/html; charset=utf-8"}),
-        "body": b64encode(visit.html.encode(errors="replace")).decode(),
+        "body": b64encode(navigation.html.encode(errors="replace")).decode(),
     }
 
 

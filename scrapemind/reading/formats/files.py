@@ -31,10 +31,10 @@ def format_of(response: Response) -> Format | None:
     label, head = response.content_type, response.body[:1024]
     if "pdf" in label:  # Viewers allow other bytes before a PDF's first.
         head = head[max(head.find(b"%PDF-"), 0) :]
-    labelled = next((entry for entry in FORMATS if re.fullmatch(entry.media_types, label)), None)
+    labelled = [entry for entry in FORMATS if re.fullmatch(entry.media_types, label)]
     for entry in FORMATS:
         if isinstance(entry, BinaryFormat) and (
-            re.match(entry.magic, head, re.DOTALL) or (entry is labelled and not entry.needs_magic)
+            re.match(entry.magic, head, re.DOTALL) or (entry in labelled and not entry.needs_magic)
         ):
             return entry
     if not (labelled or _MAY_BE_TEXT.fullmatch(label)):
@@ -42,7 +42,8 @@ def format_of(response: Response) -> Format | None:
     opening = response.text[:1024]
     if len(re.findall(r"[\x00-\x08\x0e-\x1a]", opening)) > len(opening) / 50:
         return None
-    return labelled if isinstance(labelled, TextFormat) else _unlabelled(response, opening)
+    written = (entry for entry in labelled if isinstance(entry, TextFormat))
+    return next(written, None) or _unlabelled(response, opening)
 
 
 def _unlabelled(response: Response, opening: str) -> TextFormat:

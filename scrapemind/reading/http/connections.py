@@ -6,6 +6,7 @@ which ignores the host's name and follows the request's `Route`.
 
 import io
 import logging
+import re
 import socket
 import ssl
 from collections.abc import Iterator, Mapping
@@ -23,6 +24,15 @@ from scrapemind.reading.http.guard import Route, seconds_left
 
 _IDLE_CONNECTIONS = 16
 _IDLE_SECONDS = 30  # After longer, a router may have dropped it without a word.
+_LONGEST_HEAD = 100_000
+_HEAD_END = re.compile(rb"\n\r?\n")
+# A browser passes over such a header line, where httpcore2 would refuse the whole reply.
+_BAD_HEADER = re.compile(
+    rb"\n(?:(?![\w!#$%&'*+.^`|~-]+:|[ \t])|(?=.*[\0\v\f])"
+    rb"|content-length:(?![ \t]*\d[\d, \t]*\r?$)|transfer-encoding:(?![ \t]*chunked\s*$))"
+    rb".*(?:\n[ \t].*)*",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 # Its debug lines hold each reply's headers, cookies included.
 logging.getLogger("httpcore2.http11").setLevel(logging.INFO)
@@ -57,17 +67,30 @@ class _TimedStream(httpcore2.NetworkStream):
     def __init__(self, sock: socket.socket) -> None:
         self._sock = sock
         self._awaits_reply = False
+        self._unread = b""
 
     def _timed(self) -> socket.socket:
         self._sock.settimeout(seconds_left(_exchange.get().deadline))
         return self._sock
 
     def read(self, max_bytes: int, *_: Any, **__: Any) -> bytes:
-        data = self._timed().recv(max_bytes)
-        if self._awaits_reply and not data:
+        data, self._unread = self._unread or self._timed().recv(max_bytes), b""
+        if not self._awaits_reply:
+            return data
+        if not data:
             raise ConnectionResetError
         self._awaits_reply = False
-        return data
+        return self._tidy_head(data) if data.startswith(b"HTTP/") else data
+
+    def _tidy_head(self, data: bytes) -> bytes:
+        """The head that `data` begins, without malformed lines. What follows is kept for later."""
+        while not (end := _HEAD_END.search(data)):
+            if len(data) > _LONGEST_HEAD or not (more := self._timed().recv(_LONGEST_HEAD)):
+                return data
+            data += more
+        self._unread = data[end.end() :]
+        self._awaits_reply = data.startswith(b"HTTP/1.1 1")  # Early hints precede the real reply.
+        return _BAD_HEADER.sub(b"", data[: end.start()]) + end[0]
 
     def write(self, buffer: bytes, *_: Any, **__: Any) -> None:
         self._timed().sendall(buffer)
@@ -83,7 +106,7 @@ class _TimedStream(httpcore2.NetworkStream):
             return None
         with DefaultSelector() as selector:
             selector.register(self._sock, EVENT_READ)
-            return bool(selector.select(0))
+            return bool(self._unread or selector.select(0))
 
     def close(self) -> None:
         self._sock.close()
