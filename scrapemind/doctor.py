@@ -8,14 +8,12 @@ from importlib.util import find_spec
 from typing import Literal
 
 from scrapemind import __version__
-from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.errors import ScrapeMindError
-from scrapemind.models import registry as catalogue
+from scrapemind.models import registry
 from scrapemind.models.local.hub import is_ready
 from scrapemind.reading.browser.pool import probe
 from scrapemind.settings import Settings
 from scrapemind.store import Store
-from scrapemind.store.database import damaged
 
 _EXTRAS = {"ocr": "rapidocr", "speech": "faster_whisper", "cluster": "distributed"}
 
@@ -45,28 +43,29 @@ def examine(settings: Settings | None = None) -> list[Finding]:
 
 def _store(settings: Settings) -> Finding:
     try:
-        with Store(settings) as store, store.db.writing():
-            is_sound = store.db.value("PRAGMA quick_check(1)") == "ok"
+        with Store(settings) as store:
+            store.check()
             kinds = [collection.kind for collection in store.collections()]
     except ScrapeMindError as error:
         return Finding("store", "broken", str(error))
-    if not is_sound:
-        return Finding("store", "broken", str(damaged(store.db.path)))
     free = shutil.disk_usage(settings.home).free / 1e9
     held = f"pages: {kinds.count('page')}, sites: {kinds.count('site')}"
     return Finding("store", "ok", f"{settings.home} ({held}; {free:,.1f} GB free)")
 
 
 def _answerer(settings: Settings) -> Finding:
-    public, private = (choose_model(settings, public=public) for public in (True, False))
+    public, private = (registry.choose_model(settings, public=public) for public in (True, False))
     if public != private:
-        detail = f"{public} for public pages, whose text is sent to it; {private} for all others"
-    elif is_remote(public):
-        detail = f"{public}; page text is sent to it"
+        detail = (
+            f"{public.name} for public pages, whose text is sent to it; "
+            f"{private.name} for all others"
+        )
+    elif public.is_remote:
+        detail = f"{public.name}; page text is sent to it"
     elif settings.embedder == "gemini":
-        detail = f"{public}; page text is sent to Gemini's embedder"
+        detail = f"{public.name}; page text is sent to Gemini's embedder"
     else:
-        detail = f"{public}; no page text leaves this machine"
+        detail = f"{public.name}; no page text leaves this machine"
     return Finding("answers", "ok", detail)
 
 
@@ -74,17 +73,17 @@ def _key(settings: Settings) -> Finding:
     if settings.gemini_key:
         return Finding("key", "ok", "A Gemini key is set. It has not been tried.")
     state: Literal["absent", "broken"] = "absent"
-    if "gemini" in (settings.model.partition(":")[0], settings.embedder):
+    if registry.answer_model(settings.model).is_gemini or settings.embedder == "gemini":
         state = "broken"
     return Finding("key", state, "No Gemini key. GOOGLE_API_KEY sets one, in ./.env too.")
 
 
 def _models(settings: Settings) -> Iterator[Finding]:
-    reader = catalogue.READERS.get(choose_model(settings, public=False))
-    roles = {"embedder": catalogue.EMBEDDER, "reranker": catalogue.RERANKER, "reader": reader}
+    reader = registry.choose_model(settings, public=False).weights
+    roles = {"embedder": registry.EMBEDDER, "reranker": registry.RERANKER, "reader": reader}
     if settings.embedder != "local":
         roles["embedder"] = (
-            None if settings.embedder == "gemini" else catalogue.MULTILINGUAL_EMBEDDER
+            None if settings.embedder == "gemini" else registry.MULTILINGUAL_EMBEDDER
         )
     for role, model in roles.items():
         if model and is_ready(model, settings):

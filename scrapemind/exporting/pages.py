@@ -20,11 +20,11 @@ from scrapemind.exporting.schemas import (
 )
 from scrapemind.exporting.snapshot import main_blocks
 from scrapemind.page import Block, Page
-from scrapemind.reports.subject import Held
+from scrapemind.reports.page_set import ServedPage
 from scrapemind.store import estimate_tokens
 
 
-def page_file(held: Held, page: Page, *, snapshot: str) -> PageFile:
+def page_file(held: ServedPage, page: Page, *, snapshot: str) -> PageFile:
     updated_at, updated_from = _updated(held, page)
     sections, found = _outline(page)
     return PageFile(
@@ -49,7 +49,7 @@ def page_file(held: Held, page: Page, *, snapshot: str) -> PageFile:
     )
 
 
-def chunk_line(held: Held, page: PageFile, chunk: Chunk, position: int) -> ChunkLine:
+def chunk_line(held: ServedPage, page: PageFile, chunk: Chunk, position: int) -> ChunkLine:
     anchor = next((part.anchor for part in chunk.parts if not part.repeated), "")
     return ChunkLine(
         chunk_id=chunk.id,
@@ -77,7 +77,7 @@ def chunk_line(held: Held, page: PageFile, chunk: Chunk, position: int) -> Chunk
     )
 
 
-def _updated(held: Held, page: Page) -> tuple[str, UpdatedFrom]:
+def _updated(held: ServedPage, page: Page) -> tuple[str, UpdatedFrom]:
     if stated := page.updated or page.published:
         return stated[:10], "page"
     with suppress(ValueError, OverflowError):

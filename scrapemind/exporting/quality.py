@@ -6,25 +6,25 @@ from dataclasses import replace
 from scrapemind.exporting import layout
 from scrapemind.exporting.files import Files, csv_lines, json_file
 from scrapemind.exporting.schemas import QualityRow
+from scrapemind.reports.page_set import PageSet, ServedPage
 from scrapemind.reports.staleness import age_of
-from scrapemind.reports.subject import Held, Subject
 from scrapemind.reports.types import Report, Week
 from scrapemind.reports.verbs import cause_of, report_on
 
 
-def write_quality(files: Files, subject: Subject) -> Report:
-    now = subject.last_recorded()
-    report = report_on(subject, now)
+def write_quality(files: Files, page_set: PageSet) -> Report:
+    now = page_set.last_recorded()
+    report = report_on(page_set, now)
     files.write(layout.QUALITY, json_file(report))
     with files.writing(layout.QUALITY_PAGES) as write:
-        for line in csv_lines(QualityRow, _rows(subject, now)):
+        for line in csv_lines(QualityRow, _rows(page_set, now)):
             write(line)
     files.write(layout.QUALITY_WEEKS, b"".join(csv_lines(Week, report.weeks)))
     return report
 
 
-def _rows(subject: Subject, now: float) -> Iterator[QualityRow]:
-    for entry, page in subject.records():
+def _rows(page_set: PageSet, now: float) -> Iterator[QualityRow]:
+    for entry, page in page_set.records():
         if (failure := cause_of(entry)) or page:
             row = QualityRow(
                 url=entry.url, status=entry.state, failure=failure, reason=entry.reason
@@ -32,7 +32,7 @@ def _rows(subject: Subject, now: float) -> Iterator[QualityRow]:
             yield _measured(row, page, now) if page else row
 
 
-def _measured(row: QualityRow, page: Held, now: float) -> QualityRow:
+def _measured(row: QualityRow, page: ServedPage, now: float) -> QualityRow:
     copy, profile, age = page.copy, page.profile, age_of(page, now)
     return replace(
         row,

@@ -19,11 +19,10 @@ from scrapemind.exporting.quality import write_quality
 from scrapemind.exporting.schemas import ChunkLine, EmbeddingLine, Manifest, Version
 from scrapemind.exporting.snapshot import snapshot
 from scrapemind.progress import Progress, Step, silent
-from scrapemind.reports.subject import Held, Subject, subject_named
+from scrapemind.reports.page_set import PageSet, ServedPage
 from scrapemind.reports.types import Report
 from scrapemind.settings import Settings
 from scrapemind.store import Store
-from scrapemind.store.database import explained
 
 if TYPE_CHECKING:
     from scrapemind.exporting.chunk_vectors import ChunkVectors
@@ -60,22 +59,23 @@ def export(
     earlier export there; no other file is touched.
     """
     target = _path(folder)
-    # `explained` is outermost, so that a fault in the folder is not put down to the store.
-    with Store(settings) as store, explained(store.db.path):
-        subject = subject_named(store, name_or_url)
+    with Store(settings) as store:
+        page_set = PageSet.named(store, name_or_url)
         with staged(target, overwrite=overwrite) as stage, tempfile.TemporaryFile(dir=stage) as on:
-            job = _Job(subject, Files(stage, on), _vectors(subject, progress) if vectors else None)
-            with store.db.reading():
-                report = job.write(progress)
+            writer = _ExportWriter(
+                page_set, Files(stage, on), _vectors(page_set, progress) if vectors else None
+            )
+            with store.reading():
+                report = writer.write(progress)
     return Exported(
-        name=subject.name,
+        name=page_set.name,
         folder=target,
-        pages=job.counts["pages"],
-        chunks=job.counts["chunks"],
-        files=job.files.count,
-        bytes=job.files.bytes,
-        embedder=job.embedder,
-        warnings=list(_warnings(subject, report, job.counts)),
+        pages=writer.counts["pages"],
+        chunks=writer.counts["chunks"],
+        files=writer.files.count,
+        bytes=writer.files.bytes,
+        embedder=writer.embedder,
+        warnings=list(_warnings(page_set, report, writer.counts)),
     )
 
 
@@ -85,26 +85,26 @@ def _path(folder: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111
 
 
-def _vectors(subject: Subject, progress: Progress) -> "ChunkVectors":
+def _vectors(page_set: PageSet, progress: Progress) -> "ChunkVectors":
     from scrapemind.exporting.chunk_vectors import ChunkVectors
 
-    return ChunkVectors(subject, progress)
+    return ChunkVectors(page_set, progress)
 
 
-class _Job:
-    def __init__(self, subject: Subject, files: Files, vectors: "ChunkVectors | None") -> None:
-        self.subject, self.files, self.vectors = subject, files, vectors
+class _ExportWriter:
+    def __init__(self, page_set: PageSet, files: Files, vectors: "ChunkVectors | None") -> None:
+        self.page_set, self.files, self.vectors = page_set, files, vectors
         self.embedder = vectors.embedder.name if vectors else None
         self.counts = Counter[str]()
 
     def write(self, progress: Progress) -> Report:
-        subject, files = self.subject, self.files
-        report = write_quality(files, subject)
-        if not (total := report.pages + (report.duplicates if subject.url else 0)):
-            raise UsageError(f"{subject.name} has no page to export. Crawl it, then try again.")
+        page_set, files = self.page_set, self.files
+        report = write_quality(files, page_set)
+        if not (total := report.pages + (report.duplicates if page_set.url else 0)):
+            raise UsageError(f"{page_set.name} has no page to export. Crawl it, then try again.")
         with files.writing(layout.CHUNKS) as chunks, files.writing(layout.EMBEDDINGS) as payload:
-            for _, held in subject.records():
-                if held and (subject.url or not held.copy.duplicate):
+            for _, held in page_set.records():
+                if held and (page_set.url or not held.copy.duplicate):
                     progress(Step("export", "Exporting pages", self.counts["pages"], total))
                     for line, embedding in self._write_page(held):
                         chunks(json_line(line))
@@ -112,10 +112,10 @@ class _Job:
         files.finish(self._manifest(report))
         return report
 
-    def _write_page(self, held: Held) -> Iterator[tuple[ChunkLine, EmbeddingLine]]:
+    def _write_page(self, held: ServedPage) -> Iterator[tuple[ChunkLine, EmbeddingLine]]:
         """Write the page's own two files, and yield its lines for the two shared ones."""
-        store, collection, copy = self.subject.store, self.subject.collection, held.copy
-        page, chunks = self.subject.page(copy), store.chunks(collection, copy.url)
+        store, collection, copy = self.page_set.store, self.page_set.collection, held.copy
+        page, chunks = self.page_set.page(copy), store.chunks(collection, copy.url)
         stem = layout.stem_of(copy.url)
         data = page_file(held, page, snapshot=f"{layout.SNAPSHOTS}/{stem}.html")
         self.files.write(data.snapshot, snapshot(page).encode())
@@ -144,8 +144,8 @@ class _Job:
     def _manifest(self, report: Report) -> Manifest:
         return Manifest(
             generator=f"scrapemind {__version__}",
-            name=self.subject.name,
-            kind="page" if self.subject.url else "site",
+            name=self.page_set.name,
+            kind="page" if self.page_set.url else "site",
             as_of=report.as_of,
             pages=self.counts["pages"],
             chunks=self.counts["chunks"],
@@ -155,9 +155,9 @@ class _Job:
         )
 
 
-def _warnings(subject: Subject, report: Report, counts: Counter[str]) -> Iterator[str]:
-    if subject.url and subject.collection.kind == "site":
-        site = subject.collection.name
+def _warnings(page_set: PageSet, report: Report, counts: Counter[str]) -> Iterator[str]:
+    if page_set.url and page_set.collection.kind == "site":
+        site = page_set.collection.name
         yield f"This is one page of the site {site}. For all of them, export {site}."
     if report.waiting:
         yield f"The site was crawled only in part. URLs never fetched: {report.waiting:,}."

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import zip_longest
 from math import ceil
 
-from scrapemind.reports.subject import Held
+from scrapemind.reports.page_set import ServedPage
 from scrapemind.reports.types import Bar, Staleness, TypeStaleness
 from scrapemind.sites.analysis.health import percentile
 
@@ -27,7 +27,7 @@ class Ages:
         self._ratios = defaultdict[str, list[float]](list)
         self._targets: dict[str, float] = {}
 
-    def add(self, page: Held) -> None:
+    def add(self, page: ServedPage) -> None:
         kind, age = page.profile.page_type, age_of(page, self._now)
         self._ages[kind].append(age)
         self._ratios[kind].append(age / page.target)
@@ -62,6 +62,6 @@ class Ages:
         )
 
 
-def age_of(page: Held, now: float) -> int:
+def age_of(page: ServedPage, now: float) -> int:
     """Never negative, even if the clock has been set back."""
     return max(0, round(now - page.entry.read_at))

@@ -8,14 +8,14 @@ from typing import Any
 
 from scrapemind.reports.types import Week
 from scrapemind.sites.analysis.health import Health
-from scrapemind.store.crawls import Run
+from scrapemind.store.crawls import CrawlRun
 
 WEEK = timedelta(days=7)
 _SUMMED = ("fetched", "failed", "rendered", "render_seconds", "render_aborts")
 
 
 @dataclass(slots=True)
-class _Work:
+class _WeekRuns:
     """The runs that ended in one week."""
 
     totals: dict[str, Any] = field(default_factory=lambda: defaultdict(int))
@@ -24,9 +24,9 @@ class _Work:
     """The site as the last of them left it, and when."""
 
 
-def weeks(runs: Iterable[Run], current: Health, now: float) -> list[Week]:
+def weeks(runs: Iterable[CrawlRun], current: Health, now: float) -> list[Week]:
     """Between runs nothing changes but the pages' ages, which all grow alike."""
-    this_week, work = _monday(now), defaultdict[date, _Work](_Work)
+    this_week, work = _monday(now), defaultdict[date, _WeekRuns](_WeekRuns)
     for run in runs:
         _add(work[min(_monday(run.finished_at or 0), this_week)], run)
     work[this_week].last = (current, now)
@@ -48,7 +48,7 @@ def _monday(moment: float) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def _add(work: _Work, run: Run) -> None:
+def _add(work: _WeekRuns, run: CrawlRun) -> None:
     work.totals["runs"] += 1
     for name in _SUMMED:
         work.totals[name] += run.summary[name]
@@ -57,7 +57,7 @@ def _add(work: _Work, run: Run) -> None:
     work.last = (health, run.finished_at or 0)
 
 
-def _week(start: date, work: _Work, health: Health, *, aged: float) -> Week:
+def _week(start: date, work: _WeekRuns, health: Health, *, aged: float) -> Week:
     aged = aged if health.pages else 0
     p90, totals = round(health.staleness_p90 + aged), work.totals
     return Week(

@@ -9,13 +9,13 @@ from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
-from scrapemind.sites.engine.workers import open_workers
-from scrapemind.sites.records import site_id, stored_scope
-from scrapemind.sites.running import Context, holding, run_site
+from scrapemind.sites.records import site_named, stored_scope
+from scrapemind.sites.running import run_context, run_site
 from scrapemind.sites.scope.definition import Scope, load_scope
 from scrapemind.sites.scope.rules import Rules, folder_of, host_of
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.store import Store, crawls
+from scrapemind.store import Store
+from scrapemind.store.crawls import RunKind
 
 
 def crawl(
@@ -42,20 +42,14 @@ def crawl(
         scope, typed = _scope_for(store, str(url_or_scope_file), name)
         scope = scope.replace(max_pages=max_pages, delay=delay, **scope.reading(store.settings))
         if retry_failed:
-            site_id(store, scope.name)
+            site_named(store, scope.name)
         with (
-            nullcontext() if dry_run else holding(store.settings, scope.name),
-            open_workers(cluster) as workers,
+            nullcontext() if dry_run else store.site_lock(scope.name),
+            run_context(store, cluster, stop, progress, embed) as context,
         ):
             _refuse_clash(store, scope)
-            return run_site(
-                Context(store, store.settings, workers, embed, stop or threading.Event(), progress),
-                scope,
-                "retry" if retry_failed else "crawl",
-                typed_urls=typed,
-                may_widen=bool(typed),
-                dry_run=dry_run,
-            )
+            kind: RunKind = "retry" if retry_failed else "crawl"
+            return run_site(context, scope, kind, typed_urls=typed, dry_run=dry_run)
 
 
 def scope_toml(
@@ -113,7 +107,7 @@ def _named(scope: Scope, name: str | None) -> Scope:
 def _refuse_clash(store: Store, scope: Scope) -> None:
     """A slip must not empty a site, nor leave personal data in one that is meant to have none."""
     stored = stored_scope(store, scope.name)
-    if not stored or not crawls.has_versions(store.db.connection, site_id(store, scope.name)):
+    if not stored or not store.crawl_tables(site_named(store, scope.name)).has_versions():
         return
     rules = Rules(scope)
     same_site = any(rules.judge(seed).allowed for seed in stored.seeds)

@@ -6,20 +6,19 @@ from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
 from scrapemind.sites.scope.definition import Scope, parse_scope
 from scrapemind.sites.summary import Decision
-from scrapemind.store import Collection, Store, crawls
+from scrapemind.store import Collection, Store
 from scrapemind.store.crawls import Entry, Profile, SiteRecord
 from scrapemind.urls import redact
 
 
 def stored_scope(store: Store, name: str) -> Scope | None:
-    found = store.find(Collection.site(name)) or 0
-    site = next(crawls.load(store.db.connection, SiteRecord, found), None)
+    site = next(store.crawl_tables(Collection.site(name)).load(SiteRecord), None)
     return parse_scope(site.scope, f"The scope of {name}") if site else None
 
 
-def site_id(store: Store, name: str) -> int:
-    if found := store.find(Collection.site(name)):
-        return found
+def site_named(store: Store, name: str) -> Collection:
+    if store.find(site := Collection.site(name)):
+        return site
     known = [collection.name for collection in store.collections() if collection.kind == "site"]
     advice = f"The sites are {', '.join(known[:20])}" if known else "Crawl one first"
     raise UsageError(f"There is no site named {redact(name)!r}. {advice}.")
@@ -30,16 +29,11 @@ def decisions(
 ) -> list[Decision]:
     """What became of each URL that a site's crawls met; or only of those that `failed`."""
     with Store(settings) as store:
-        site = site_id(store, name)
-        with store.db.reading():
-            entries = list(crawls.load(store.db.connection, Entry, site))
-            profiles = crawls.load(store.db.connection, Profile, site)
-            keepers = {page.url: page.similar_to for page in profiles if page.duplicate}
-    return [
-        _decision(entry, keepers.get(entry.url))
-        for entry in entries
-        if not failed or entry.state in ("failed", "missing")
-    ]
+        tables = store.crawl_tables(site_named(store, name))
+        with store.reading():
+            entries = [entry for entry in tables.load(Entry) if entry.failed or not failed]
+            keepers = {page.url: page.similar_to for page in tables.load(Profile) if page.duplicate}
+    return [_decision(entry, keepers.get(entry.url)) for entry in entries]
 
 
 def _decision(entry: Entry, keeper: str | None) -> Decision:

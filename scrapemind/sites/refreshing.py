@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 from scrapemind import urls
 from scrapemind.errors import UsageError
+from scrapemind.freshness.due import by_due_time
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.settings import Settings
-from scrapemind.sites.engine.workers import open_workers
-from scrapemind.sites.records import site_id, stored_scope
-from scrapemind.sites.running import Context, SiteBusy, holding, run_site
-from scrapemind.sites.single_pages import by_due_time, lacking_credentials, refresh_pages
+from scrapemind.sites.records import site_named, stored_scope
+from scrapemind.sites.running import RunContext, run_context, run_site
+from scrapemind.sites.single_pages import lacking_credentials, refresh_pages
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.store import Collection, Store, crawls
+from scrapemind.store import Collection, Store
+from scrapemind.store.store import SiteBusy
 
 SHORTEST_WAIT, LONGEST_WAIT = 60, 3600
 
@@ -35,10 +36,7 @@ def refresh(
     """
     with Store(settings) as store:
         chosen = _chosen(store, name)
-        with open_workers(cluster) as workers:
-            context = Context(
-                store, store.settings, workers, embed, stop or threading.Event(), progress
-            )
+        with run_context(store, cluster, stop, progress, embed) as context:
             summaries = [
                 summary
                 for site in chosen
@@ -90,8 +88,7 @@ def _chosen(store: Store, name: str | None) -> list[Collection]:
     if name is None:
         return store.collections()
     if store.find(Collection.site(name)) or not any(mark in name for mark in "./:"):
-        site_id(store, name)
-        return [Collection.site(name)]
+        return [site_named(store, name)]
     url = urls.identity(urls.from_user(name, files=not store.settings.foreign_urls))
     if store.find(Collection.page(url)):
         return [Collection.page(url)]
@@ -102,14 +99,14 @@ def _chosen(store: Store, name: str | None) -> list[Collection]:
 
 
 def _refresh_site(
-    context: Context, site: Collection, everything: bool, *, named: bool
+    context: RunContext, site: Collection, everything: bool, *, named: bool
 ) -> CrawlSummary | None:
     store = context.store
     try:
-        with holding(store.settings, site.name):
+        with store.site_lock(site.name):
             if not (scope := stored_scope(store, site.name)):
                 return None
-            if not crawls.used_credentials(store.db.connection, store.find(site) or 0):
+            if not store.crawl_tables(site).used_credentials():
                 context = context if named else context.without_credentials()
             elif warning := lacking_credentials(scope.name, context.settings):
                 return CrawlSummary(site=scope.name, ok=False, warnings=[warning])
@@ -125,8 +122,6 @@ def _next_due(store: Store, name: str | None) -> float:
     chosen, now = _chosen(store, name), time.time()
     pages = by_due_time(store, [collection for collection in chosen if collection.kind == "page"])
     times = [page.due_at for page in pages] + [
-        crawls.next_due(store.db.connection, store.find(site) or 0, now)
-        for site in chosen
-        if site.kind == "site"
+        store.crawl_tables(site).next_due(now) for site in chosen if site.kind == "site"
     ]
     return min((due for due in times if due > now), default=now + LONGEST_WAIT)

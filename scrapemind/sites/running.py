@@ -4,38 +4,33 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 
 from scrapemind import urls
-from scrapemind.errors import ScrapeMindError
 from scrapemind.progress import Progress, Step
 from scrapemind.settings import Settings
-from scrapemind.sites.analysis.health import Health, health
-from scrapemind.sites.analysis.site_wide import settle
+from scrapemind.sites.analysis.site_wide import analyse_site
 from scrapemind.sites.engine import visit
 from scrapemind.sites.engine.census import take_census
+from scrapemind.sites.engine.cluster import Cluster
 from scrapemind.sites.engine.coordinator import Coordinator
 from scrapemind.sites.engine.discovery import Discovery
 from scrapemind.sites.engine.outcomes import GRACE_DAYS, Outcomes
-from scrapemind.sites.engine.state import Ledger
+from scrapemind.sites.engine.readers import RunReaders
+from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.engine.workers import Workers
 from scrapemind.sites.scope.definition import Scope
 from scrapemind.sites.scope.rules import OUTSIDE, Rules, folder_of
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Collection, Store, embed
-from scrapemind.store.crawls import Run, RunKind
-from scrapemind.store.database import explained
+from scrapemind.store.crawls import CrawlRun, RunKind
 
 MAX_MOVES = 3
 
 
-class SiteBusy(ScrapeMindError):
-    """Another crawl or refresh has the site."""
-
-
 @dataclass(frozen=True, slots=True)
-class Context:
+class RunContext:
     """What the runs of one command share."""
 
     store: Store
@@ -45,53 +40,44 @@ class Context:
     stop: threading.Event
     progress: Progress
 
-    def without_credentials(self) -> "Context":
+    def without_credentials(self) -> "RunContext":
         """A refresh of many sites sends the user's headers only to those that had them before."""
         anonymous = self.settings.model_copy(update={"headers": {}, "cookies": None})
         return replace(self, settings=anonymous)
 
 
 @contextmanager
-def holding(settings: Settings, name: str) -> Iterator[None]:
-    """The site's lock, which dies with its holder."""
-    from filelock import FileLock, Timeout
-
-    path = settings.home / "locks" / f"crawl-{Collection.site(name).key}"
-    lock = FileLock(path, blocking=False, mode=0o600)
-    with explained(path), suppress(Timeout):
-        lock.acquire()
-    if not lock.is_locked:
-        raise SiteBusy(f"{name} is being crawled or refreshed now. Wait for that, or stop it.")
-    try:
-        yield
-    finally:
-        lock.release()
+def run_context(
+    store: Store, cluster: str | None, stop: threading.Event | None, progress: Progress, embed: bool
+) -> Iterator[RunContext]:
+    """With workers on this machine, or on the Dask cluster at an address."""
+    with Workers() if cluster is None else Cluster(cluster) as workers:
+        yield RunContext(store, store.settings, workers, embed, stop or threading.Event(), progress)
 
 
 def run_site(
-    context: Context,
+    context: RunContext,
     scope: Scope,
     kind: RunKind,
     *,
     typed_urls: Sequence[str] = (),
-    may_widen: bool = False,
     dry_run: bool = False,
 ) -> CrawlSummary:
-    """`typed_urls` may hold passwords. If `may_widen`, the scope was guessed from a URL."""
-    ledger = Ledger(context.store, scope, draft=dry_run)
-    run = ledger.run = _new_run(kind, ledger.last_run)
+    """`typed_urls` may hold passwords. A scope that was guessed from one may be widened."""
+    crawl = CrawlState(context.store, scope, draft=dry_run)
+    run = crawl.run = _new_run(kind, crawl.last_run)
     summary = CrawlSummary(site=scope.name, dry_run=dry_run, resumed=0 < run.since < run.started_at)
-    before = health(ledger.entries.values(), ledger.profiles.values(), run.started_at)
+    before = crawl.health(run.started_at)
     signed_in = bool(context.settings.cookies or context.settings.headers)
-    discovery = Discovery(ledger, Rules(scope, signed_in=signed_in), run, summary)
-    outcomes = Outcomes(ledger, discovery, summary)
-    with _job(context, discovery.rules, ledger, typed_urls) as job:
-        coordinator = Coordinator(job, context.workers, ledger, discovery, outcomes)
+    discovery = Discovery(crawl, Rules(scope, signed_in=signed_in), run, summary)
+    outcomes = Outcomes(crawl, discovery, summary)
+    with _visit_config(context, discovery.rules, crawl, typed_urls) as config:
+        coordinator = Coordinator(config, context.workers, crawl, discovery, outcomes)
         coordinator.seeds_only = dry_run
         discovery.begin()
         coordinator.drain(context.stop, context.progress)
-        for _ in range(MAX_MOVES if may_widen else 0):
-            if wider := _wider(discovery.rules, ledger):
+        for _ in range(MAX_MOVES if typed_urls else 0):
+            if wider := _wider(discovery.rules, crawl):
                 discovery.rescope(wider)
                 coordinator.drain(context.stop, context.progress)
     _conclude(summary, context, discovery, outcomes)
@@ -100,60 +86,61 @@ def run_site(
         read = [entry.url for entry in discovery.frontier.attempts if entry.state == "stored"]
         summary.planned = [*read, *(entry.url for entry in discovery.frontier.in_order())]
     else:
-        _make_searchable(summary, context, ledger, discovery.rules)
-    take_census(summary, ledger, discovery, run.since or run.started_at)
-    _put_on_record(run, summary, ledger, before)
+        _make_searchable(summary, context, crawl, discovery.rules)
+    run.finished_at = time.time()
+    summary.seconds = round(run.finished_at - run.started_at, 2)
+    after = crawl.health(run.finished_at)
+    summary.pages, summary.duplicates = after.pages, after.duplicates
+    summary.near_duplicates = after.near_duplicates
+    take_census(summary, crawl, discovery, run.since or run.started_at)
+    run.health = asdict(after) | {"staleness_p90_before": before.staleness_p90}
+    run.summary = asdict(summary)
+    crawl.flush()
     return summary
 
 
 @contextmanager
-def _job(
-    context: Context, rules: Rules, ledger: Ledger, typed_urls: Sequence[str]
-) -> Iterator[visit.Job]:
+def _visit_config(
+    context: RunContext, rules: Rules, crawl: CrawlState, typed_urls: Sequence[str]
+) -> Iterator[visit.VisitConfig]:
     changes = {"gemini_key": None, **rules.scope.reading(context.settings)}
     settings, typed = context.settings.model_copy(update=changes), [*rules.scope.seeds, *typed_urls]
-    job = visit.Job(uuid.uuid4().hex, settings, rules, typed, ledger.site.boilerplate)
+    readers = RunReaders(uuid.uuid4().hex, settings, typed)
     try:
-        visit.reader_for(job)  # A bad header or cookie file is refused before anything is written.
-        yield job
+        readers.get()  # A bad header or cookie file is refused before anything is written.
+        yield visit.VisitConfig(readers, rules, crawl.site.boilerplate)
     finally:
-        context.workers.everywhere(visit.release, job.id)
+        readers.close()
+        context.workers.end_run(readers.run_id)
 
 
-def _make_searchable(summary: CrawlSummary, context: Context, ledger: Ledger, rules: Rules) -> None:
+def _make_searchable(
+    summary: CrawlSummary, context: RunContext, crawl: CrawlState, rules: Rules
+) -> None:
     context.progress(Step("crawl", "Looking for duplicates and boilerplate"))
-    settle(ledger, rules, context.workers)
+    analyse_site(crawl, rules, context.workers)
     context.workers.rest(idle=not context.stop.is_set())
-    if context.embed and ledger.profiles and not context.stop.is_set():
-        summary.embedded = embed_collection(context, ledger.collection)
+    if context.embed and crawl.profiles and not context.stop.is_set():
+        summary.embedded = embed_collection(context, crawl.collection)
     if context.stop.is_set():
         summary.stopped = "interrupted"
 
 
-def _put_on_record(run: Run, summary: CrawlSummary, ledger: Ledger, before: Health) -> None:
-    run.finished_at = time.time()
-    summary.seconds = round(run.finished_at - run.started_at, 2)
-    after = health(ledger.entries.values(), ledger.profiles.values(), run.finished_at)
-    run.health = asdict(after) | {"staleness_p90_before": before.staleness_p90}
-    run.summary = asdict(summary)
-    ledger.flush()
-
-
-def _new_run(kind: RunKind, last: Run | None) -> Run:
+def _new_run(kind: RunKind, last: CrawlRun | None) -> CrawlRun:
     now = time.time()
     cut_off = last and (not last.finished_at or last.summary["stopped"] == "interrupted")
     if last and cut_off and kind == last.kind == "crawl":
-        return Run(started_at=now, kind=kind, since=last.since)
-    return Run(started_at=now, kind=kind, since=now if kind in ("crawl", "refresh_all") else 0)
+        return CrawlRun(started_at=now, kind=kind, since=last.since)
+    return CrawlRun(started_at=now, kind=kind, since=now if kind in ("crawl", "refresh_all") else 0)
 
 
-def _wider(rules: Rules, ledger: Ledger) -> Rules | None:
+def _wider(rules: Rules, crawl: CrawlState) -> Rules | None:
     """A better guess at the folder, if the seed has moved, or is a page and no folder after all."""
-    entry = ledger.destination(rules.scope.seeds[0])
-    if entry and entry.rule == OUTSIDE and not ledger.profiles:
+    entry = crawl.destination(rules.scope.seeds[0])
+    if entry and entry.rule == OUTSIDE and not crawl.profiles:
         folder = folder_of(entry.url)
     elif entry and entry.held and folder_of(entry.url) == f"{entry.url}/":
-        if any(url.startswith(f"{entry.url}/") for url in ledger.entries):
+        if any(url.startswith(f"{entry.url}/") for url in crawl.entries):
             return None
         folder = urls.join(entry.url, ".") or ""
     else:
@@ -164,7 +151,7 @@ def _wider(rules: Rules, ledger: Ledger) -> Rules | None:
 
 
 def _conclude(
-    summary: CrawlSummary, context: Context, discovery: Discovery, outcomes: Outcomes
+    summary: CrawlSummary, context: RunContext, discovery: Discovery, outcomes: Outcomes
 ) -> None:
     """Pages are removed only by a run that saw the whole site, and saw it well."""
     hosts = [h for h in discovery.frontier.hosts.values() if h.name in discovery.rules.hosts]
@@ -199,7 +186,7 @@ def _conclude(
     summary.failed = len(outcomes.failed)
 
 
-def embed_collection(context: Context, collection: Collection) -> int:
+def embed_collection(context: RunContext, collection: Collection) -> int:
     """Make the vectors that are lacking, and count the chunks that needed them."""
     from scrapemind.models.embedders import embedder_for
 

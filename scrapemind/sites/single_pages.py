@@ -1,50 +1,25 @@
 """Refreshes the pages that were asked about one by one, each in its own collection."""
 
 import time
-from datetime import datetime
-from typing import NamedTuple
 
 from scrapemind import urls
-from scrapemind.freshness import schedule
+from scrapemind.freshness.due import by_due_time
 from scrapemind.freshness.readings import take_reading
 from scrapemind.page import Page
-from scrapemind.page_types import page_type
 from scrapemind.progress import Step
 from scrapemind.reading.reader import PageReader
 from scrapemind.settings import Settings
 from scrapemind.sites.engine.pacing import Pace, is_overloaded
-from scrapemind.sites.running import Context, embed_collection
+from scrapemind.sites.running import RunContext, embed_collection
 from scrapemind.sites.scope.definition import DELAY
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.store import Collection, PageInfo, Store, crawls
+from scrapemind.store import Collection
 
 NAME = "single pages"
 
 
-class _Stored(NamedTuple):
-    due_at: float
-    collection: Collection
-    copy: PageInfo
-
-
-def by_due_time(store: Store, collections: list[Collection]) -> list[_Stored]:
-    found = [(collection, store.page_info(collection)) for collection in collections]
-    stored = [_Stored(_due_at(store, c, copy), c, copy) for c, copy in found if copy]
-    return sorted(stored, key=lambda page: page.due_at)
-
-
-def _due_at(store: Store, collection: Collection, copy: PageInfo) -> float:
-    target, read_at = schedule.target(page_type(copy.url), {}), copy.fetched_at.timestamp()
-    if copy.failed_at:  # The longer it has been failing, the longer it is left.
-        failed_at = copy.failed_at.timestamp()
-        return failed_at + min(target, max(schedule.FIRST_RETRY, (failed_at - read_at) / 8))
-    first, versions = crawls.versions_seen(store.db.connection, store.find(collection) or 0)
-    watched = read_at - datetime.fromisoformat(first).timestamp()
-    return read_at + schedule.interval(target, watched=watched, changes=versions - 1)
-
-
 def refresh_pages(
-    context: Context, collections: list[Collection], *, everything: bool
+    context: RunContext, collections: list[Collection], *, everything: bool
 ) -> CrawlSummary:
     """A person typed each of these URLs, so robots.txt does not govern them. Our manners do."""
     started, store = time.time(), context.store
@@ -95,10 +70,10 @@ def _read(settings: Settings, known: Page, pace: Pace) -> Page:
     return page
 
 
-def _take(context: Context, summary: CrawlSummary, known: Page, page: Page) -> None:
+def _take(context: RunContext, summary: CrawlSummary, known: Page, page: Page) -> None:
     store, collection = context.store, Collection.page(known.url)
     summary.count_render(page)
-    with store.db.writing():  # It may have been forgotten meanwhile.
+    with store.writing():  # It may have been forgotten meanwhile.
         change = take_reading(store, page, known) if store.find(collection) else "forgotten"
     summary.unchanged += change == "unchanged"
     summary.removed += change == "gone"

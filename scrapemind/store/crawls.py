@@ -4,11 +4,12 @@ Times are seconds since the epoch. Each table's columns are the fields of the cl
 """
 
 import json
-import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any, Literal, TypeVar
+
+from scrapemind.store.database import Database
 
 SCHEMA = """
 CREATE TABLE crawl_sites (
@@ -96,6 +97,11 @@ class Entry:
     """In a row."""
     missing_since: float = 0
 
+    @property
+    def failed(self) -> bool:
+        """Whether its last reading did."""
+        return self.state in ("failed", "missing")
+
 
 @dataclass(slots=True, kw_only=True)
 class Profile:
@@ -143,7 +149,7 @@ class Profile:
 
 
 @dataclass(slots=True, kw_only=True)
-class Run:
+class CrawlRun:
     started_at: float
     kind: RunKind
     since: float
@@ -156,112 +162,94 @@ class Run:
     """The fields of the site's `Health` when the run ended, for trends."""
 
 
-Record = SiteRecord | Entry | Profile | Run
-_R = TypeVar("_R", SiteRecord, Entry, Profile, Run)
+Record = SiteRecord | Entry | Profile | CrawlRun
+_R = TypeVar("_R", SiteRecord, Entry, Profile, CrawlRun)
 
 _TABLES: dict[type[Record], str] = {
     SiteRecord: "crawl_sites",
     Entry: "crawl_urls",
     Profile: "crawl_profiles",
-    Run: "crawl_runs",
+    CrawlRun: "crawl_runs",
 }
 _JSON = {"feeds", "alternates", "missing_locales", "demoted", "summary", "health"}
 
 
-def load(
-    db: sqlite3.Connection, kind: type[_R], collection_id: int, *, last_first: bool = False
-) -> Iterator[_R]:
-    """A site's records of one kind, by URL or by time."""
-    names = [column.name for column in fields(kind)]
-    decoders = [
-        (column.name, json.loads if column.name in _JSON else bool)
-        for column in fields(kind)
-        if column.name in _JSON or column.type is bool
-    ]
-    query = f"SELECT {', '.join(names)} FROM {_TABLES[kind]} WHERE collection_id = ?"
-    order = "DESC" if last_first else "ASC"
-    rows = db.execute(f"{query} ORDER BY 1 {order}", (collection_id,))
-    for row in rows:
-        values = dict(zip(names, row, strict=True))
-        for name, decode in decoders:
-            values[name] = decode(values[name])
-        yield kind(**values)
+@dataclass(frozen=True, slots=True)
+class CrawlTables:
+    """One site's rows. A site that does not exist has the id 0, and none."""
 
+    _db: Database
+    _site: int
 
-def save(
-    db: sqlite3.Connection, kind: type[Record], collection_id: int, records: Iterable[Record]
-) -> None:
-    names = [column.name for column in fields(kind)]
-    values_of = attrgetter(*names)
-    as_json = [at for at, name in enumerate(names, start=1) if name in _JSON]
+    def load(self, kind: type[_R], *, last_first: bool = False) -> Iterator[_R]:
+        """The records of one kind, by URL or by time."""
+        names = [column.name for column in fields(kind)]
+        decoders = [
+            (column.name, json.loads if column.name in _JSON else bool)
+            for column in fields(kind)
+            if column.name in _JSON or column.type is bool
+        ]
+        sql = f"SELECT {', '.join(names)} FROM {_TABLES[kind]} WHERE collection_id = ? ORDER BY 1"
+        for row in self._db.stream(f"{sql} DESC" if last_first else sql, (self._site,)):
+            values = dict(zip(names, row, strict=True))
+            for name, decode in decoders:
+                values[name] = decode(values[name])
+            yield kind(**values)
 
-    def row(record: Record) -> list[Any]:
-        values = [collection_id, *values_of(record)]
-        for at in as_json:
-            values[at] = json.dumps(values[at])
-        return values
+    def save(self, kind: type[Record], records: Iterable[Record]) -> None:
+        names = [column.name for column in fields(kind)]
+        values_of = attrgetter(*names)
+        as_json = [at for at, name in enumerate(names, start=1) if name in _JSON]
 
-    columns, marks = ", ".join(names), ", ?" * len(names)
-    db.executemany(
-        f"REPLACE INTO {_TABLES[kind]} (collection_id, {columns}) VALUES (?{marks})",
-        map(row, records),
-    )
+        def row(record: Record) -> list[Any]:
+            values = [self._site, *values_of(record)]
+            for at in as_json:
+                values[at] = json.dumps(values[at])
+            return values
 
+        columns, marks = ", ".join(names), ", ?" * len(names)
+        sql = f"REPLACE INTO {_TABLES[kind]} (collection_id, {columns}) VALUES (?{marks})"
+        self._db.run_many(sql, map(row, records))
 
-def drop_profiles(db: sqlite3.Connection, collection_id: int, urls: Iterable[str]) -> None:
-    query = "DELETE FROM crawl_profiles WHERE collection_id = ? AND url = ?"
-    db.executemany(query, ((collection_id, url) for url in urls))
+    def drop(self, kind: type[Entry | Profile], urls: Iterable[str]) -> None:
+        sql = f"DELETE FROM {_TABLES[kind]} WHERE collection_id = ? AND url = ?"
+        self._db.run_many(sql, ((self._site, url) for url in urls))
 
+    def forget_url(self, url: str) -> None:
+        """Erase what a crawl knew of one page."""
+        self.drop(Profile, [url])
+        self.drop(Entry, [url])
+        self._db.run(
+            "UPDATE crawl_profiles SET similar_to = '', similarity = 0, duplicate = 0"
+            " WHERE collection_id = ? AND similar_to = ?",
+            (self._site, url),
+        )
+        self._db.run("UPDATE crawl_sites SET settled = 0 WHERE collection_id = ?", (self._site,))
 
-def forget_url(db: sqlite3.Connection, collection_id: int, url: str) -> None:
-    """Erase what a crawl knew of one page."""
-    drop_profiles(db, collection_id, [url])
-    key = (collection_id, url)
-    db.execute("DELETE FROM crawl_urls WHERE collection_id = ? AND url = ?", key)
-    db.execute(
-        "UPDATE crawl_profiles SET similar_to = '', similarity = 0, duplicate = 0"
-        " WHERE collection_id = ? AND similar_to = ?",
-        key,
-    )
-    db.execute("UPDATE crawl_sites SET settled = 0 WHERE collection_id = ?", (collection_id,))
+    def forgotten_hashes(self) -> set[int]:
+        sql = "SELECT url_hash FROM forgotten WHERE collection = ?"
+        return set(self._db.column(sql, (self._site,)))
 
+    def waiting_urls(self) -> int:
+        """How many allowed URLs have yet to be read. While any have, the site is known in part.
 
-def forgotten_hashes(db: sqlite3.Connection, collection_id: int) -> set[int]:
-    query = "SELECT url_hash FROM forgotten WHERE collection = ?"
-    return {digest for (digest,) in db.execute(query, (collection_id,))}
+        One that failed counts, unless the failure shows that it has nothing to read.
+        """
+        sql = """SELECT count(*) FROM crawl_urls WHERE collection_id = ? AND (state = 'waiting'
+                 OR state = 'failed' AND NOT held AND CASE problem
+                     WHEN 'http' THEN http_status IN (401, 408, 429) OR http_status >= 500
+                     ELSE problem NOT IN ('empty', 'refused', 'unsupported') END)"""
+        return int(self._db.value(sql, (self._site,)))
 
+    def next_due(self, after: float) -> float:
+        sql = "SELECT min(due_at) FROM crawl_urls WHERE collection_id = ? AND held AND due_at > ?"
+        return self._db.value(sql, (self._site, after)) or 0.0
 
-def waiting_urls(db: sqlite3.Connection, collection_id: int) -> int:
-    """How many allowed URLs have yet to be read. While any have, the site is known only in part.
+    def used_credentials(self) -> bool:
+        sql = "SELECT 1 FROM crawl_urls WHERE collection_id = ? AND held AND access = 'credentials'"
+        return bool(self._db.value(f"{sql} LIMIT 1", (self._site,)))
 
-    One that failed counts, unless the failure shows that it has nothing to read.
-    """
-    query = """SELECT count(*) FROM crawl_urls WHERE collection_id = ? AND (state = 'waiting'
-               OR state = 'failed' AND NOT held AND CASE problem
-                   WHEN 'http' THEN http_status IN (401, 408, 429) OR http_status >= 500
-                   ELSE problem NOT IN ('empty', 'refused', 'unsupported') END)"""
-    return int(db.execute(query, (collection_id,)).fetchone()[0])
-
-
-def next_due(db: sqlite3.Connection, collection_id: int, after: float) -> float:
-    query = "SELECT min(due_at) FROM crawl_urls WHERE collection_id = ? AND held AND due_at > ?"
-    return db.execute(query, (collection_id, after)).fetchone()[0] or 0.0
-
-
-def used_credentials(db: sqlite3.Connection, collection_id: int) -> bool:
-    query = "SELECT 1 FROM crawl_urls WHERE collection_id = ? AND held AND access = 'credentials'"
-    return db.execute(query, (collection_id,)).fetchone() is not None
-
-
-def has_versions(db: sqlite3.Connection, collection_id: int) -> bool:
-    """Whether any page is stored, if only as history."""
-    query = "SELECT 1 FROM pages WHERE collection = ?"
-    return db.execute(query, (collection_id,)).fetchone() is not None
-
-
-def versions_seen(db: sqlite3.Connection, collection_id: int) -> tuple[str, int]:
-    """When the oldest version kept of a single page was first seen, and how many are kept."""
-    query = """SELECT min(since), count(since) FROM versions
-               WHERE page IN (SELECT id FROM pages WHERE collection = ?)"""
-    first, count = db.execute(query, (collection_id,)).fetchone()
-    return first, count
+    def has_versions(self) -> bool:
+        """Whether any page is stored, if only as history."""
+        sql = "SELECT 1 FROM pages WHERE collection = ? LIMIT 1"
+        return bool(self._db.value(sql, (self._site,)))

@@ -4,7 +4,7 @@ import errno
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -66,6 +66,13 @@ class Database:
     def rows(self, sql: str, values: Values = ()) -> list[Any]:
         with explained(self.path):
             return self.connection.execute(sql, values).fetchall()
+
+    def stream(self, sql: str, values: Values = ()) -> Iterator[Any]:
+        """The rows one at a time, where there may be too many to hold."""
+        with explained(self.path):
+            cursor = self.connection.execute(sql, values)
+            while row := cursor.fetchone():
+                yield row
 
     def row(self, sql: str, values: Values = ()) -> Any:
         return next(iter(self.rows(sql, values)), None)
@@ -148,13 +155,18 @@ def _create(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Keep out other threads and other processes alike. The lock dies with its holder."""
-    from filelock import FileLock
+def locked(path: Path, *, if_held: Exception | None = None) -> Iterator[None]:
+    """Keep out other threads and other processes alike. The lock dies with its holder.
 
-    lock = FileLock(path, mode=0o600, poll_interval=0.005)
-    with explained(path):
+    Given `if_held`, raise that instead of waiting.
+    """
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path, mode=0o600, poll_interval=0.005, blocking=not if_held)
+    with explained(path), suppress(Timeout):
         lock.acquire()
+    if if_held and not lock.is_locked:
+        raise if_held
     try:
         yield
     finally:

@@ -55,15 +55,15 @@ class Meter:
 
     def today(self) -> Usage:
         """What all processes have spent on remote models since local midnight."""
-        with closing(self._ledger()) as db:
+        with closing(self._database()) as db:
             return Usage(*_spent(db, _day()))
 
-    def _ledger(self) -> Database:
+    def _database(self) -> Database:
         return Database(self.settings.home / "usage.sqlite3", _STEPS)
 
     def _book(self, costs: dict[str, int], *, capped: bool) -> None:
         day = _day()
-        with self._lock, closing(self._ledger()) as db:
+        with self._lock, closing(self._database()) as db:
             with db.writing():
                 totals = []
                 for (name, cost), spent in zip(costs.items(), _spent(db, day), strict=True):

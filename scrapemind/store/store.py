@@ -1,16 +1,19 @@
 """The record: which pages each collection holds, and which version of each is in service."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from datetime import date, datetime
 from typing import Literal, Self
 
 from scrapemind.chunking.chunks import Chunk
+from scrapemind.errors import ScrapeMindError
 from scrapemind.page import Page
 from scrapemind.settings import Settings
-from scrapemind.store import crawls
 from scrapemind.store.collection import VERSIONS, Collection, View, path_of, tag_of
 from scrapemind.store.copies import PageInfo, read_copies, read_page, version_chunks
-from scrapemind.store.database import Database, stamp
+from scrapemind.store.crawls import CrawlTables
+from scrapemind.store.database import Database, damaged, locked, stamp
 from scrapemind.store.index import keywords
 from scrapemind.store.index.chroma_folder import ChromaFolder
 from scrapemind.store.prepared import RECIPE, Prepared, prepare, text_hash
@@ -20,6 +23,11 @@ from scrapemind.store.versions import Versions
 Change = Literal["new", "changed", "unchanged", "forgotten"]
 
 _NO_FAILURE = "failed_at = NULL, failed_problem = NULL, failed_reason = NULL"
+_BATCH = 200
+
+
+class SiteBusy(ScrapeMindError):
+    """Another crawl or refresh has the site."""
 
 
 class Store:
@@ -41,6 +49,29 @@ class Store:
 
     def close(self) -> None:
         self.db.close()
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Everything read inside comes from one snapshot."""
+        return self.db.reading()
+
+    def writing(self) -> AbstractContextManager[None]:
+        """All changes inside land together or not at all."""
+        return self.db.writing()
+
+    def check(self) -> None:
+        """Raise `StoreError` unless the file can be written and is sound."""
+        with self.db.writing():
+            if self.db.value("PRAGMA quick_check(1)") != "ok":
+                raise damaged(self.db.path)
+
+    def site_lock(self, name: str) -> AbstractContextManager[None]:
+        """Keep a site to one crawl or refresh at a time, or raise `SiteBusy`."""
+        path = self.settings.home / "locks" / f"crawl-{Collection.site(name).key}"
+        busy = SiteBusy(f"{name} is being crawled or refreshed now. Wait for that, or stop it.")
+        return locked(path, if_held=busy)
+
+    def crawl_tables(self, site: Collection) -> CrawlTables:
+        return CrawlTables(self.db, self.find(site) or 0)
 
     def chroma(self, key: str) -> ChromaFolder:
         return ChromaFolder(self.settings.home, key)
@@ -84,7 +115,7 @@ class Store:
 
     def unread_pages(self, site: Collection) -> int:
         """How many of a site's allowed URLs have yet to be read."""
-        return crawls.waiting_urls(self.db.connection, self.find(site) or 0)
+        return self.crawl_tables(site).waiting_urls()
 
     def view(self, collection: Collection, as_of: date | None = None) -> View:
         """A collection that does not exist is seen as empty."""
@@ -100,6 +131,19 @@ class Store:
     def page_infos(self, collection: Collection) -> list[PageInfo]:
         """The facts about every page in service."""
         return read_copies(self.db, self.view(collection))
+
+    def stream_page_infos(self, collection: Collection) -> Iterator[PageInfo]:
+        """Those of `page_infos`, with only a few in memory at a time."""
+        view, urls = self.view(collection), [""]
+        sql = "SELECT url FROM pages WHERE collection = ? AND url > ? ORDER BY url LIMIT ?"
+        while urls := self.db.column(sql, (view.collection, urls[-1], _BATCH)):
+            yield from read_copies(self.db, view, urls)
+
+    def changes_seen(self, page: Collection) -> tuple[float, int]:
+        """When the oldest version kept of a single page was first seen, and how many followed."""
+        sql = f"SELECT min(since), count(since) FROM {VERSIONS} WHERE g.collection = ?"
+        first, versions = self.db.row(sql, (self.find(page),))
+        return datetime.fromisoformat(first).timestamp(), versions - 1
 
     def page(
         self, collection: Collection, url: str = "", *, as_of: date | None = None

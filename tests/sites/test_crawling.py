@@ -8,8 +8,8 @@ import pytest
 from scrapemind.errors import ScrapeMindError, UsageError
 from scrapemind.sites import crawl, decisions
 from scrapemind.sites.engine import visit, workers
-from scrapemind.store import Store, crawls, forget
-from scrapemind.store.crawls import Entry, Run
+from scrapemind.store import Store, forget
+from scrapemind.store.crawls import CrawlRun, Entry
 from tests.support.server import Reply, Server, article
 from tests.support.site import SITE, Site, links, prose
 
@@ -31,7 +31,7 @@ def test_a_crawl_stays_under_its_folder_and_records_every_decision(site):
     assert (one.status, one.http_status, one.access) == ("stored", 200, "private")
     assert one.content_hash == site.copies()["/a/one"].content_hash
     assert ["404" in decision.reason for decision in site.decisions(failed=True).values()] == [True]
-    (run,) = site.records(Run)
+    (run,) = site.records(CrawlRun)
     assert (run.summary["fetched"], run.health["pages"], run.health["failures"]) == (3, 3, 1)
 
 
@@ -226,7 +226,7 @@ def test_a_page_that_could_not_be_read_is_a_gap_and_a_broken_link_is_none(site, 
     site.server.add("/p0", reply)
     site.crawl()
     with Store(site.settings) as store:
-        assert crawls.waiting_urls(store.db.connection, store.find(SITE)) == unread
+        assert store.unread_pages(SITE) == unread
 
 
 def test_failed_urls_can_be_retried_alone(site):

@@ -6,8 +6,8 @@ import pytest
 
 from scrapemind.errors import UsageError
 from scrapemind.reports.verbs import report
-from scrapemind.store import Collection, Store, crawls, forget
-from scrapemind.store.crawls import Run
+from scrapemind.store import Collection, Store, forget
+from scrapemind.store.crawls import CrawlRun
 from tests.support.exported import keep
 from tests.support.server import Reply, article
 from tests.support.site import NAME, SITE, prose
@@ -116,7 +116,7 @@ def test_thin_pages_duplicates_locales_and_failures_are_counted(site):
         ("en", 5, 0, 1),
         ("de", 1, 3, 0.25),
     ]
-    recorded = site.records(Run)[-1].health  # Past weeks must count as this one does.
+    recorded = site.records(CrawlRun)[-1].health  # Past weeks must count as this one does.
     for name in ("thin", "near_duplicates", "locale_gaps", "failures", "rendered", "quality"):
         assert getattr(found, name) == recorded[name]
 
@@ -142,9 +142,9 @@ def test_the_trend_has_every_week_and_ages_grow_in_those_without_a_run(site, mon
         with Store(site.settings) as store:  # Pages are dated by the real clock.
             sql = "UPDATE crawl_urls SET read_at = checked_at WHERE state = 'stored'"
             store.db.run(sql)
-            runs = list(crawls.load(store.db.connection, Run, store.find(SITE)))
+            runs = list(store.crawl_tables(SITE).load(CrawlRun))
             runs[-1].health |= {"staleness_p50": 0, "staleness_p90": day * DAY}
-            crawls.save(store.db.connection, Run, store.find(SITE), runs)
+            store.crawl_tables(SITE).save(CrawlRun, runs)
     monkeypatch.setattr(time, "time", lambda: WEDNESDAY + 21 * DAY)
     weeks = report(NAME).weeks
     assert [str(week.start)[5:] for week in weeks] == ["03-02", "03-09", "03-16", "03-23"]
@@ -172,8 +172,8 @@ def test_a_killed_run_and_a_clock_set_back_do_no_harm(site, monkeypatch):
     site.pages(2)
     site.crawl()
     with Store(site.settings) as store:
-        killed = Run(started_at=time.time(), kind="refresh", since=0)
-        crawls.save(store.db.connection, Run, store.find(SITE), [killed])
+        killed = CrawlRun(started_at=time.time(), kind="refresh", since=0)
+        store.crawl_tables(SITE).save(CrawlRun, [killed])
     monkeypatch.setattr(time, "time", lambda: WEDNESDAY - 3000 * DAY)
     found = report(NAME)
     assert ([week.runs for week in found.weeks], found.staleness.p90) == ([1], 0)

@@ -105,7 +105,7 @@ class Site:
 
     def records(self, kind):
         with Store(self.settings) as store:
-            found = list(crawls.load(store.db.connection, kind, store.find(SITE)))
+            found = list(store.crawl_tables(SITE).load(kind))
         return found if kind is crawls.Run else {self._path(r.url): r for r in found}
 
     def age(self, days):

@@ -20,13 +20,13 @@ BUCKET = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Likeness:
+class DuplicateMatch:
     to: str
     similarity: float
     duplicate: bool
 
 
-def find_duplicates(profiles: Mapping[str, Profile]) -> dict[str, Likeness]:
+def find_duplicates(profiles: Mapping[str, Profile]) -> dict[str, DuplicateMatch]:
     """For each page that is like a preferred one, which that is."""
     import numpy as np
 
@@ -39,16 +39,16 @@ def find_duplicates(profiles: Mapping[str, Profile]) -> dict[str, Likeness]:
     for n, url in enumerate(urls):
         page = profiles[url]
         if keeper := same_text.get((page.title_hash, page.blocks)):
-            found[url] = Likeness(keeper, 1.0, duplicate=True)
+            found[url] = DuplicateMatch(keeper, 1.0, duplicate=True)
             continue
         starts = range(0, len(page.signature), BAND_BYTES)
         bands = [buckets[page.signature[at : at + BAND_BYTES]] for at in starts]
         if others := sorted(set().union(*bands)):
             shares = (signatures[others] == signatures[n]).mean(axis=1).tolist()
             similar = {urls[other]: share for other, share in zip(others, shares, strict=True)}
-            if likeness := _closest(page, similar, profiles):
-                found[url] = likeness
-                if likeness.duplicate:
+            if match := _closest(page, similar, profiles):
+                found[url] = match
+                if match.duplicate:
                     continue
         same_text[page.title_hash, page.blocks] = url
         for band in bands:
@@ -59,12 +59,12 @@ def find_duplicates(profiles: Mapping[str, Profile]) -> dict[str, Likeness]:
 
 def _closest(
     page: Profile, similar: dict[str, float], profiles: Mapping[str, Profile]
-) -> Likeness | None:
+) -> DuplicateMatch | None:
     for url, share in similar.items():
         if share > DUPLICATE and _adds_nothing(page, profiles[url]):
-            return Likeness(url, round(share, 3), duplicate=True)
+            return DuplicateMatch(url, round(share, 3), duplicate=True)
     url = max(similar, key=similar.__getitem__)
-    near = Likeness(url, round(similar[url], 3), duplicate=False)
+    near = DuplicateMatch(url, round(similar[url], 3), duplicate=False)
     return near if near.similarity >= NEAR_DUPLICATE else None
 
 

@@ -29,7 +29,8 @@ def minhash(words: list[str]) -> bytes:
     return array("I", signature.digest()).tobytes()
 
 
-def text_hash(text: str) -> int:
+def fingerprint(text: str) -> int:
+    """Quick and unsigned, for comparing. The store keys its rows by a digest of its own."""
     return xxh3_64_intdigest(text.encode(errors="replace"))
 
 

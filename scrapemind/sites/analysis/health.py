@@ -1,6 +1,7 @@
 """The state of a site in a few numbers. Each run records them, so that trends can be shown."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil
 
@@ -25,21 +26,45 @@ class Health:
     """The mean score."""
 
 
-def health(entries: Collection[Entry], profiles: Collection[Profile], now: float) -> Health:
-    served = [profile for profile in profiles if not profile.duplicate]
-    ages = [now - entry.read_at for entry in entries if entry.held]
-    return Health(
-        pages=len(served),
-        staleness_p50=percentile(ages, 50),
-        staleness_p90=percentile(ages, 90),
-        thin=sum(profile.thin for profile in served),
-        duplicates=len(profiles) - len(served),
-        near_duplicates=sum(bool(profile.similar_to) for profile in served),
-        locale_gaps=sum({p.slug: len(p.missing_locales) for p in served}.values()),
-        failures=sum(entry.state in ("failed", "missing") for entry in entries),
-        rendered=sum(profile.rendered for profile in profiles),
-        quality=round(sum(profile.quality for profile in served) / max(len(served), 1), 3),
-    )
+class HealthTally:
+    """Counts in one pass, keeping no page's record."""
+
+    def __init__(self, now: float) -> None:
+        self._now, self._quality = now, 0.0
+        self._ages: list[float] = []
+        self._counts = Counter[str]()
+        self._slugs: set[str] = set()
+        self.locale_gaps = Counter[str]()
+
+    def add(self, entry: Entry, profile: Profile | None, *, duplicate: bool) -> None:
+        """Count a URL. It has a `profile` if its page is in service."""
+        self._counts["failures"] += entry.failed
+        if not profile:
+            return
+        self._ages.append(max(0, self._now - entry.read_at))
+        self._counts.update(rendered=profile.rendered, duplicates=duplicate)
+        if duplicate:
+            return
+        self._counts.update(pages=1, thin=profile.thin, near=bool(profile.similar_to))
+        self._quality += profile.quality
+        if profile.missing_locales and profile.slug_hash not in self._slugs:
+            self._slugs.add(profile.slug_hash)
+            self.locale_gaps.update(profile.missing_locales)
+
+    def health(self) -> Health:
+        counts = self._counts
+        return Health(
+            pages=counts["pages"],
+            staleness_p50=percentile(self._ages, 50),
+            staleness_p90=percentile(self._ages, 90),
+            thin=counts["thin"],
+            duplicates=counts["duplicates"],
+            near_duplicates=counts["near"],
+            locale_gaps=self.locale_gaps.total(),
+            failures=counts["failures"],
+            rendered=counts["rendered"],
+            quality=round(self._quality / max(counts["pages"], 1), 3),
+        )
 
 
 def percentile(values: Iterable[float], percent: int) -> float:

@@ -6,7 +6,7 @@ from math import log
 from scrapemind.page import Page
 from scrapemind.page_types import page_type
 from scrapemind.sites.analysis import boilerplate
-from scrapemind.sites.analysis.fingerprints import minhash, pack, text_hash, words
+from scrapemind.sites.analysis.fingerprints import fingerprint, minhash, pack, words
 from scrapemind.sites.analysis.locales import split_locale
 from scrapemind.store.crawls import Profile
 
@@ -30,11 +30,11 @@ def profile_of(page: Page, links: list[str]) -> Profile:
         canonical=page.canonical,
         alternates=sorted(set(page.alternates.values())),
         rendered=page.rendered,
-        title_hash=text_hash(page.title) >> 1,  # SQLite's integers are signed.
+        title_hash=fingerprint(page.title) >> 1,  # SQLite's integers are signed.
         roles=boilerplate.roles(page),
         signature=minhash(content),
-        blocks=pack(text_hash(block.caption + block.text) for block in page.blocks),
-        links=pack(map(text_hash, links)),
+        blocks=pack(fingerprint(block.caption + block.text) for block in page.blocks),
+        links=pack(map(fingerprint, links)),
     )
     return _measured(profile, page, len(content))
 

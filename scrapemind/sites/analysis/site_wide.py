@@ -6,48 +6,48 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from scrapemind.sites.analysis.boilerplate import demoted_blocks, repeated_blocks
-from scrapemind.sites.analysis.duplicates import Likeness, find_duplicates
-from scrapemind.sites.analysis.fingerprints import pack, text_hash
+from scrapemind.sites.analysis.duplicates import DuplicateMatch, find_duplicates
+from scrapemind.sites.analysis.fingerprints import fingerprint, pack
 from scrapemind.sites.analysis.locales import coverage_gaps, group_translations, product_area
 from scrapemind.sites.engine import visit
 from scrapemind.sites.engine.discovery import inbound_links
-from scrapemind.sites.engine.state import Ledger
+from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.engine.workers import Workers
 from scrapemind.sites.scope.rules import Rules, folder_of
 from scrapemind.store import Prepared
 from scrapemind.store.crawls import Profile
 
 
-def settle(ledger: Ledger, rules: Rules, workers: Workers) -> None:
+def analyse_site(crawl: CrawlState, rules: Rules, workers: Workers) -> None:
     """Bring the site to the one state that its pages imply, however they came to be there."""
-    ledger.flush()
-    if ledger.site.settled:
+    crawl.flush()
+    if crawl.site.settled:
         return
-    _demote_boilerplate(ledger, workers)
-    inbound = inbound_links(ledger)
-    for url, profile in list(ledger.profiles.items()):
-        ledger.describe(replace(profile, inbound=inbound[text_hash(url)]))
-    _hide_duplicates(ledger)
-    _group_locales(ledger, folder_of(rules.scope.seeds[0]))
-    ledger.site.settled = True
-    ledger.flush()
+    _demote_boilerplate(crawl, workers)
+    inbound = inbound_links(crawl)
+    for url, profile in list(crawl.profiles.items()):
+        crawl.describe(replace(profile, inbound=inbound[fingerprint(url)]))
+    _hide_duplicates(crawl)
+    _group_locales(crawl, folder_of(rules.scope.seeds[0]))
+    crawl.site.settled = True
+    crawl.flush()
 
 
-def _demote_boilerplate(ledger: Ledger, workers: Workers) -> None:
-    repeated = repeated_blocks(ledger.profiles.values())
-    ledger.site.boilerplate = pack(sorted(repeated))
+def _demote_boilerplate(crawl: CrawlState, workers: Workers) -> None:
+    repeated = repeated_blocks(crawl.profiles.values())
+    crawl.site.boilerplate = pack(sorted(repeated))
     flying: deque[Future[tuple[Prepared, Profile]]] = deque()
 
     def land() -> None:
         prepared, profile = workers.result(flying.popleft())
-        ledger.put(prepared, profile)
-        if (entry := ledger.entries.get(profile.url)) and entry.failures:
-            ledger.mark_stale(entry)  # Storing a page counts as having read it.
-        ledger.flush_if_due()
+        crawl.put(prepared, profile)
+        if (entry := crawl.entries.get(profile.url)) and entry.failures:
+            crawl.mark_stale(entry)  # Storing a page counts as having read it.
+        crawl.flush_if_due()
 
-    for url, profile in list(ledger.profiles.items()):
+    for url, profile in list(crawl.profiles.items()):
         demoted = demoted_blocks(profile, repeated)
-        if demoted != profile.demoted and (page := ledger.store.last_page(ledger.collection, url)):
+        if demoted != profile.demoted and (page := crawl.store.last_page(crawl.collection, url)):
             flying.append(workers.submit(visit.demote, page, profile, demoted))
         if len(flying) >= workers.capacity:
             land()
@@ -55,24 +55,24 @@ def _demote_boilerplate(ledger: Ledger, workers: Workers) -> None:
         land()
 
 
-def _hide_duplicates(ledger: Ledger) -> None:
-    found = find_duplicates(ledger.profiles)
-    for url, profile in list(ledger.profiles.items()):
-        like = found.get(url, Likeness("", 0, duplicate=False))
-        ledger.describe(
+def _hide_duplicates(crawl: CrawlState) -> None:
+    found = find_duplicates(crawl.profiles)
+    for url, profile in list(crawl.profiles.items()):
+        like = found.get(url, DuplicateMatch("", 0, duplicate=False))
+        crawl.describe(
             replace(
                 profile, similar_to=like.to, similarity=like.similarity, duplicate=like.duplicate
             )
         )
         if like.duplicate:
-            ledger.hide(url, behind=like.to)
+            crawl.hide(url, behind=like.to)
         elif profile.duplicate:
-            ledger.reveal(url)
-        ledger.flush_if_due()
+            crawl.reveal(url)
+        crawl.flush_if_due()
 
 
-def _group_locales(ledger: Ledger, root: str) -> None:
-    profiles = dict(ledger.profiles)
+def _group_locales(crawl: CrawlState, root: str) -> None:
+    profiles = dict(crawl.profiles)
     slugs = group_translations(profiles)
     gaps = coverage_gaps(
         (slugs[url], profile.locale)
@@ -80,7 +80,7 @@ def _group_locales(ledger: Ledger, root: str) -> None:
         if not profile.untranslated
     )
     for url, slug in slugs.items():
-        ledger.describe(
+        crawl.describe(
             replace(
                 profiles[url],
                 slug=slug,

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from scrapemind.sites.engine.discovery import Discovery
-from scrapemind.sites.engine.state import Ledger
+from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.scope.rules import OUTSIDE, host_of
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store.crawls import Entry
@@ -13,15 +13,13 @@ JUMP = 100
 """New URLs. More than this, and more than were known, or mostly of one shape, suggest a trap."""
 
 
-def take_census(summary: CrawlSummary, ledger: Ledger, discovery: Discovery, began: float) -> None:
-    entries = ledger.entries.values()
+def take_census(
+    summary: CrawlSummary, crawl: CrawlState, discovery: Discovery, began: float
+) -> None:
+    entries = crawl.entries.values()
     allowed = [entry for entry in entries if entry.state != "denied"]
     denied = [entry for entry in entries if entry.state == "denied"]
     new = [entry for entry in allowed if entry.found_at >= began]
-    profiles = ledger.profiles.values()
-    summary.duplicates = sum(profile.duplicate for profile in profiles)
-    summary.pages = len(profiles) - summary.duplicates
-    summary.near_duplicates = sum(bool(p.similar_to) for p in profiles) - summary.duplicates
     summary.allowed, summary.denied = len(allowed), len(denied)
     summary.allowed_by_rule, summary.denied_by_rule = _by_rule(allowed), _by_rule(denied)
     summary.waiting = sum(entry.state == "waiting" for entry in allowed)
@@ -35,8 +33,8 @@ def take_census(summary: CrawlSummary, ledger: Ledger, discovery: Discovery, beg
         unread = ", ".join(discovery.unread_listings[:3])
         warnings.append(f"{unread} could not be read, so pages may be missing. Refresh later.")
     if not summary.pages and not summary.stopped:
-        warnings.append(_why_nothing(ledger, discovery))
-    elif len(profiles) == 1 and not summary.waiting and not summary.stopped:
+        warnings.append(_why_nothing(crawl, discovery))
+    elif len(crawl.profiles) == 1 and not summary.waiting and not summary.stopped:
         warnings.append(_why_one_page(denied, discovery, len(allowed)))
     summary.warnings += filter(None, warnings)
     summary.ok = bool(summary.pages) and not summary.stopped
@@ -49,7 +47,7 @@ def _by_rule(entries: list[Entry]) -> dict[str, int]:
 
 def _budget_warning(summary: CrawlSummary, discovery: Discovery) -> str:
     hosts = discovery.frontier.hosts.values()
-    spent = [host for host in hosts if host.budget <= 0 or host.tries <= 0]
+    spent = [host for host in hosts if not host.takes_new]
     if not (spent and summary.waiting):
         return ""
     budget, name = discovery.rules.scope.max_pages, spent[0].name
@@ -79,8 +77,8 @@ def _shape(url: str) -> str:
     return "/" + re.sub(r"(?<==)[^&]*|[^/?&=.]*\d[^/?&=.]*", "*", path)
 
 
-def _why_nothing(ledger: Ledger, discovery: Discovery) -> str:
-    seed = ledger.destination(typed := discovery.rules.scope.seeds[0])
+def _why_nothing(crawl: CrawlState, discovery: Discovery) -> str:
+    seed = crawl.destination(typed := discovery.rules.scope.seeds[0])
     if not seed or seed.state == "waiting":
         return "No page was taken."
     if seed.state == "denied":

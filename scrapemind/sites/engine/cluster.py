@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from scrapemind import __version__
 from scrapemind.errors import ScrapeMindError, UsageError
 from scrapemind.settings import Settings
+from scrapemind.sites.engine.readers import close_on_worker
 from scrapemind.sites.engine.workers import Workers
 
 if TYPE_CHECKING:
@@ -82,11 +83,10 @@ class Cluster(Workers):
         elif now - self._staffed > NO_WORKER_SECONDS:
             raise self._lost("has no workers left")
 
-    def everywhere(self, fn: Callable[[str], None], argument: str) -> None:
-        fn(argument)
+    def end_run(self, run_id: str) -> None:
         if self._client.status == "running":
             with contextlib.suppress(OSError):
-                self._client.run(fn, argument, on_error="ignore")
+                self._client.run(close_on_worker, run_id, on_error="ignore")
 
     def embedder(self, local: "Embedder") -> tuple["Embedder", int]:
         if local.remote:  # Its quota is counted in one place, and its key stays here.

@@ -22,8 +22,8 @@ from scrapemind.sites.engine.discovery import Discovery
 from scrapemind.sites.engine.frontier import Host
 from scrapemind.sites.engine.outcomes import Outcomes
 from scrapemind.sites.engine.pacing import UNPACED_CONCURRENCY, is_overloaded
-from scrapemind.sites.engine.state import Ledger
-from scrapemind.sites.engine.visit import Job, Task, Visit
+from scrapemind.sites.engine.state import CrawlState
+from scrapemind.sites.engine.visit import PageTask, Visit, VisitConfig
 from scrapemind.sites.engine.workers import Workers
 from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.sitemaps import Listing
@@ -39,9 +39,14 @@ FIRST_GUESS = 32
 
 class Coordinator:
     def __init__(
-        self, job: Job, workers: Workers, ledger: Ledger, discovery: Discovery, outcomes: Outcomes
+        self,
+        config: VisitConfig,
+        workers: Workers,
+        crawl: CrawlState,
+        discovery: Discovery,
+        outcomes: Outcomes,
     ) -> None:
-        self._job, self._workers, self._ledger = job, workers, ledger
+        self._config, self._workers, self._crawl = config, workers, crawl
         self._discovery, self._outcomes = discovery, outcomes
         self._frontier = discovery.frontier
         self._flying: dict[Future[Any], tuple[Host, Callable[[Future[Any]], None]]] = {}
@@ -50,18 +55,18 @@ class Coordinator:
         """At robots.txt, by origin, and at listings. The frontier counts those at pages."""
         self._started = self._reported = time.monotonic()
         self._visited = self._read = 0
-        self._guess_at = 0 if ledger.profiles else FIRST_GUESS
+        self._guess_at = 0 if crawl.profiles else FIRST_GUESS
         self.seeds_only = False
         """For a dry run."""
 
     def drain(self, stop: threading.Event, progress: Progress) -> None:
         """Work until the queue is empty, every host has been halted, or `stop` is set."""
-        self._job = replace(self._job, rules=self._discovery.rules)
+        self._config = replace(self._config, rules=self._discovery.rules)
         while not stop.is_set():
             pause = self._launch()
             if pause is None and not self._flying:
                 break
-            self._ledger.flush_if_due()
+            self._crawl.flush_if_due()
             try:
                 self._land(self._landed.get(timeout=min(pause or TICK, TICK)))
                 while True:
@@ -110,7 +115,7 @@ class Coordinator:
     def _submit(
         self, host: Host, then: Callable[[Future[Any]], None], fn: Callable[..., Any], *args: object
     ) -> None:
-        future = self._workers.submit(fn, self._job, *args)
+        future = self._workers.submit(fn, self._config, *args)
         host.pace.busy += 1
         self._flying[future] = host, then
         future.add_done_callback(self._landed.put)
@@ -165,8 +170,8 @@ class Coordinator:
             self._outcomes.fail(entry, "network", robots.fault, None)
             return
         last_try = self._frontier.attempts[entry] == ATTEMPTS
-        task = Task(entry.url, robots, last_try=last_try, slow=entry in self._frontier.slow)
-        if profile := self._ledger.profiles.get(entry.url):
+        task = PageTask(entry.url, robots, last_try=last_try, slow=entry in self._frontier.slow)
+        if profile := self._crawl.profiles.get(entry.url):
             known = Validators(entry.url, entry.etag, entry.last_modified)
             task = replace(
                 task,
@@ -175,13 +180,13 @@ class Coordinator:
                 roles=profile.roles,
                 words=profile.words,
             )
-        reserved = not entry.held
-        host.budget -= reserved
-        host.tries -= reserved
+        if reserved := not entry.held:
+            host.reserve()
         self._submit(host, partial(self._got_page, host, entry, reserved), visit.visit_page, task)
 
     def _got_page(self, host: Host, entry: Entry, reserved: bool, future: Future[Visit]) -> None:
-        host.budget += reserved
+        if reserved:
+            host.refund()
         attempts, known_broken = self._frontier.attempts[entry], bool(entry.failures)
         result = _result(future) or visit.crashed(entry.url)
         page, failed = result.page, result.outcome == "failed"
@@ -202,10 +207,10 @@ class Coordinator:
         self._guess_boilerplate()
 
     def _guess_boilerplate(self) -> None:
-        if len(self._ledger.profiles) == self._guess_at:
+        if len(self._crawl.profiles) == self._guess_at:
             self._guess_at *= 8
-            guess = repeated_blocks(self._ledger.profiles.values())
-            self._job = replace(self._job, boilerplate=pack(guess))
+            guess = repeated_blocks(self._crawl.profiles.values())
+            self._config = replace(self._config, boilerplate=pack(guess))
 
     def _report(self, progress: Progress) -> None:
         self._reported = time.monotonic()

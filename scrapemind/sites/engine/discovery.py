@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterable
 
 from scrapemind import urls
-from scrapemind.sites.analysis.fingerprints import text_hash, unpack
+from scrapemind.sites.analysis.fingerprints import fingerprint, unpack
 from scrapemind.sites.analysis.redaction import is_personal
 from scrapemind.sites.engine.frontier import Frontier
-from scrapemind.sites.engine.state import Ledger
+from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.rules import OUTSIDE, Rules, Ruling, host_of
 from scrapemind.sites.scope.sitemaps import Listing
 from scrapemind.sites.scope.traps import without_noise
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.store.crawls import Entry, Run
+from scrapemind.store.crawls import CrawlRun, Entry
 
 ROBOTS = "robots.txt"
 MAX_LISTINGS = 500
@@ -26,20 +26,22 @@ MIN_URLS = 200_000
 
 
 class Discovery:
-    def __init__(self, ledger: Ledger, rules: Rules, run: Run, summary: CrawlSummary) -> None:
-        self.rules, self._ledger, self._run, self._summary = rules, ledger, run, summary
-        self.frontier = Frontier(rules.scope, Counter(map(host_of, ledger.profiles)))
+    def __init__(
+        self, crawl: CrawlState, rules: Rules, run: CrawlRun, summary: CrawlSummary
+    ) -> None:
+        self.rules, self._crawl, self._run, self._summary = rules, crawl, run, summary
+        self.frontier = Frontier(rules.scope, Counter(map(host_of, crawl.profiles)))
         self.dates: dict[str, str] = {}
         """What this run's sitemaps and feeds give as each page's date."""
         self.overflowed = False
         self.unread_listings: list[str] = []
-        self._feeds = ledger.site.feeds
-        self._inbound = inbound_links(ledger)
+        self._feeds = crawl.site.feeds
+        self._inbound = inbound_links(crawl)
         self._listings: set[str] = set()
 
     def begin(self) -> None:
         """Judge the known URLs by today's scope, and queue those that this run is for."""
-        for entry in list(self._ledger.entries.values()):
+        for entry in list(self._crawl.entries.values()):
             self._judge(entry)
         for seed in self.rules.scope.seeds:
             self.start_at(self.entry(seed))
@@ -52,34 +54,34 @@ class Discovery:
 
     def rescope(self, rules: Rules) -> None:
         self.rules = rules
-        self._ledger.site.scope = rules.scope.to_toml()
+        self._crawl.site.scope = rules.scope.to_toml()
         self.begin()
 
     def entry(self, url: str) -> Entry | None:
         """The entry for a URL, made and judged if new. A forgotten or personal URL has none."""
-        ledger, scope = self._ledger, self.rules.scope
+        crawl, scope = self._crawl, self.rules.scope
         page, noise = without_noise(url, scope.lift)
         if noise == "session":  # Its value is a secret, and new with every visit.
             url = re.sub(r"=[^&/?;]*", "=", url)
-        if url not in ledger.entries:
-            if len(ledger.entries) >= MIN_URLS + URLS_PER_PAGE * scope.max_pages:
+        if url not in crawl.entries:
+            if len(crawl.entries) >= MIN_URLS + URLS_PER_PAGE * scope.max_pages:
                 self.overflowed = True
                 return None
             personal = scope.redact and url not in scope.seeds and is_personal(url, scope.redact)
-            if personal or ledger.is_forgotten(page):
+            if personal or crawl.is_forgotten(page):
                 return None
             new = Entry(url=url, found_at=time.time(), licence=scope.licence)
-            ledger.touch(new)
+            crawl.touch(new)
             self._judge(new)
-        return self.entry(page) if noise else ledger.entries.get(url)
+        return self.entry(page) if noise else crawl.entries.get(url)
 
     def follow(self, links: Iterable[str], *, first_time: bool) -> None:
         """Take in a page's links. A waiting page moves up each time that its links double."""
-        known, frontier = self._ledger.entries, self.frontier
+        known, frontier = self._crawl.entries, self.frontier
         for link in links:
             entry = known.get(link) or self.entry(link)
             if first_time and entry and entry in frontier:
-                self._inbound[key := text_hash(entry.url)] += 1
+                self._inbound[key := fingerprint(entry.url)] += 1
                 if self._inbound[key].bit_count() == 1:
                     self.queue(entry)
 
@@ -95,18 +97,18 @@ class Discovery:
         unread = entry and entry.checked_at < self._run.started_at
         if entry and unread and not self.frontier.attempts[entry] and self._verdict(entry).allowed:
             entry.due_at = min(entry.due_at, self._run.started_at)
-            self._ledger.touch(entry)
+            self._crawl.touch(entry)
             self.queue(entry)
 
     def queue(self, entry: Entry) -> None:
-        self.frontier.push(entry, inbound=self._inbound[text_hash(entry.url)], now=time.time())
+        self.frontier.push(entry, inbound=self._inbound[fingerprint(entry.url)], now=time.time())
 
     def retire(self, entry: Entry) -> None:
         """Take a page out of service, if it is in, and give its place in the budget back."""
         if entry.held:
-            self._ledger.retire(entry)
+            self._crawl.retire(entry)
             self._summary.removed += 1
-            self.frontier.host(entry.url).budget += 1
+            self.frontier.host(entry.url).refund()
 
     def add_listing(self, url: str) -> None:
         if url not in self._listings and len(self._listings) < MAX_LISTINGS:
@@ -136,7 +138,7 @@ class Discovery:
         self.dates[entry.url] = date
         if entry.read_at >= self._run.started_at:
             entry.listed_date = date
-            self._ledger.touch(entry)
+            self._crawl.touch(entry)
         elif date != entry.listed_date:
             self.hasten(entry)
 
@@ -144,7 +146,7 @@ class Discovery:
         host = self.frontier.host(f"{origin}/")
         host.robots[origin] = robots
         host.pace.crawl_delay = max(host.pace.crawl_delay, robots.crawl_delay)
-        for entry in list(self._ledger.entries.values()):
+        for entry in list(self._crawl.entries.values()):
             barred = entry.rule == ROBOTS
             if entry.url.startswith(f"{origin}/") and barred == robots.allows(entry.url):
                 self._judge(entry)
@@ -157,7 +159,7 @@ class Discovery:
             return Ruling(False, noise)
         verdict = self.rules.judge(entry.url)
         if verdict.allowed:
-            held = self._ledger.profiles.get(entry.url)
+            held = self._crawl.profiles.get(entry.url)
             if held and (rule := self.rules.excludes(held.url, held.media_type, held.language)):
                 return Ruling(False, rule)
             robots = self.frontier.robots(entry.url)
@@ -172,14 +174,14 @@ class Discovery:
             if (entry.state, entry.rule, entry.checked_at) != ("denied", rule, 0):
                 entry.state, entry.rule, entry.reason = "denied", rule, ""
                 entry.checked_at = entry.due_at = entry.failures = 0
-                self._ledger.touch(entry)
+                self._crawl.touch(entry)
             self.retire(entry)
             return
         if entry.state == "denied" and not entry.checked_at:
             entry.state = "waiting"
         if entry.state != "denied" and entry.rule != rule:  # A page that denied itself says why.
             entry.rule = rule
-            self._ledger.touch(entry)
+            self._crawl.touch(entry)
         if self._is_for_this_run(entry) and not self.frontier.attempts[entry]:
             self.queue(entry)
 
@@ -193,10 +195,10 @@ class Discovery:
         return entry.due_at <= run.started_at
 
 
-def inbound_links(ledger: Ledger) -> Counter[int]:
+def inbound_links(crawl: CrawlState) -> Counter[int]:
     """How many of the pages held link to each URL, by the URL's hash."""
     counts: Counter[int] = Counter()
-    for profile in ledger.profiles.values():
+    for profile in crawl.profiles.values():
         counts.update(unpack(profile.links))
     return counts
 

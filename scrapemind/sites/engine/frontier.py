@@ -33,6 +33,8 @@ def priority(entry: Entry, *, inbound: int, now: float) -> float:
 
 @dataclass(slots=True)
 class Host:
+    """One host's queue. Only its own methods change its budget."""
+
     name: str
     pace: Pace
     budget: int
@@ -44,6 +46,23 @@ class Host:
     robots: dict[str, Robots] = field(default_factory=dict)
     alone: bool = False
     """What is in flight must end before anything else starts."""
+
+    @property
+    def takes_new(self) -> bool:
+        return self.budget > 0 and self.tries > 0
+
+    def reserve(self) -> None:
+        """Hold a place while a new URL is in flight."""
+        self.budget -= 1
+        self.tries -= 1
+
+    def spend(self) -> None:
+        """Give a place to a page that is now stored."""
+        self.budget -= 1
+
+    def refund(self) -> None:
+        """Take back a place that was reserved or spent."""
+        self.budget += 1
 
 
 class Frontier:
@@ -87,7 +106,7 @@ class Frontier:
 
     def best(self, host: Host) -> Entry | None:
         """The host's next entry, of those that its budget allows."""
-        heaps = [host.held, host.new] if host.budget > 0 and host.tries > 0 else [host.held]
+        heaps = [host.held, host.new] if host.takes_new else [host.held]
         for heap in heaps:
             while heap and self._queued.get(heap[0][2]) != -heap[0][0]:
                 heapq.heappop(heap)

@@ -8,9 +8,9 @@ from dataclasses import replace
 from scrapemind.freshness import schedule
 from scrapemind.page import Page
 from scrapemind.page_types import page_type
-from scrapemind.sites.analysis.fingerprints import text_hash, unpack
+from scrapemind.sites.analysis.fingerprints import fingerprint, unpack
 from scrapemind.sites.engine.discovery import Discovery
-from scrapemind.sites.engine.state import Ledger
+from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.engine.visit import Visit
 from scrapemind.sites.scope.rules import host_of
 from scrapemind.sites.summary import CrawlSummary
@@ -27,9 +27,9 @@ _SIGN_IN = re.compile(r"\b((log|sign)[-_]?(in|on)|o?auth(orize|2)?|sso|saml)\b",
 
 
 class Outcomes:
-    def __init__(self, ledger: Ledger, discovery: Discovery, summary: CrawlSummary) -> None:
-        self._ledger, self._discovery, self._summary = ledger, discovery, summary
-        self._held_before = len(ledger.profiles)
+    def __init__(self, crawl: CrawlState, discovery: Discovery, summary: CrawlSummary) -> None:
+        self._crawl, self._discovery, self._summary = crawl, discovery, summary
+        self._held_before = len(crawl.profiles)
         self._confirmed: set[Entry] = set()
         self._alive: set[str] = set()
         self._shrunk: dict[Entry, Visit] = {}
@@ -54,14 +54,14 @@ class Outcomes:
             self._vanish(entry, page, "gone")
         elif page.url != entry.url:
             self._redirect(entry, visit)
-        elif _has_shrunk(visit, self._ledger.profiles.get(entry.url)):
+        elif _has_shrunk(visit, self._crawl.profiles.get(entry.url)):
             self._shrunk[entry] = visit
             self._hasten_seeds()
         else:
             self._arrive(entry, visit)
 
     def _arrive(self, entry: Entry, visit: Visit) -> None:
-        page, before = visit.page, self._ledger.profiles.get(entry.url)
+        page, before = visit.page, self._crawl.profiles.get(entry.url)
         self._discovery.add_feeds(page.feeds)
         if visit.outcome == "later":
             self._discovery.frontier.slow.add(entry)
@@ -94,23 +94,25 @@ class Outcomes:
             self._summary.unchanged += 1
         else:
             self._summary.fetched += 1
-            self._summary.new += not entry.held
-            self._discovery.frontier.host(entry.url).budget -= not entry.held
-            entry.changes += entry.held
+            if entry.held:
+                entry.changes += 1
+            else:
+                self._summary.new += 1
+                self._discovery.frontier.host(entry.url).spend()
         entry.held, entry.content_hash = True, content_hash
         if prepared and profile:
-            self._ledger.put(prepared, profile)
+            self._crawl.put(prepared, profile)
         else:
-            self._ledger.confirm(entry)
+            self._crawl.confirm(entry)
             if before and profile:
                 named = {name: getattr(profile, name) for name in _OUTSIDE_THE_HASH}
-                self._ledger.describe(replace(before, **named))
+                self._crawl.describe(replace(before, **named))
         if before and before.page_type == "changelog":
             self._hasten_new_links(visit.links, set(unpack(before.links)))
 
     def _hasten_new_links(self, links: list[str], old: set[int]) -> None:
         for entry in map(self._discovery.entry, links):
-            if entry and text_hash(entry.url) not in old:
+            if entry and fingerprint(entry.url) not in old:
                 self._discovery.hasten(entry)
 
     def _redirect(self, entry: Entry, visit: Visit) -> None:
@@ -163,7 +165,7 @@ class Outcomes:
         entry.problem, entry.failures = problem, failures
         entry.due_at += schedule.retry_interval(entry.target, failures=failures)
         if entry.held:
-            self._ledger.mark_stale(entry)
+            self._crawl.mark_stale(entry)
 
     def _check(self, entry: Entry, state: State, http_status: int | None, reason: str = "") -> None:
         scope = self._discovery.rules.scope
@@ -174,7 +176,7 @@ class Outcomes:
         entry.failures = entry.missing_since = 0
         self.failed.discard(entry)
         self.missing.pop(entry, None)
-        self._ledger.touch(entry)
+        self._crawl.touch(entry)
 
     def take_shrunk(self) -> list[str]:
         """Store the pages that shrank, except on hosts that gave one text for every URL.
@@ -201,7 +203,7 @@ class Outcomes:
 
         Returns how many are spared. A site that has moved its pages has new ones to show for it.
         """
-        lost = sum(entry.state == "missing" for entry in self._ledger.entries.values())
+        lost = sum(entry.state == "missing" for entry in self._crawl.entries.values())
         new = self._summary.new
         funnelled = new <= 1 < lost == self._held_before  # As when all redirect to one notice.
         outage = funnelled or lost - new > max(MASS_LOSS, self._held_before / 2)

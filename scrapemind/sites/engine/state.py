@@ -8,10 +8,10 @@ from typing import cast
 
 from scrapemind.errors import ScrapeMindError
 from scrapemind.page import Page, Problem
+from scrapemind.sites.analysis.health import Health, HealthTally
 from scrapemind.sites.scope.definition import Scope, parse_scope
-from scrapemind.store import Collection, Prepared, Store, crawls
-from scrapemind.store.crawls import Entry, Profile, Run, SiteRecord
-from scrapemind.store.database import explained
+from scrapemind.store import Collection, Prepared, Store
+from scrapemind.store.crawls import CrawlRun, Entry, Profile, SiteRecord
 from scrapemind.store.prepared import text_hash
 from scrapemind.urls import spellings
 
@@ -19,23 +19,23 @@ BATCH_WRITES = 32
 BATCH_SECONDS = 1
 
 
-class Ledger:
+class CrawlState:
     """Pages and their crawl state commit together, so a kill loses one batch of work at most.
 
-    A `draft` ledger never writes.
+    A `draft` is never written.
     """
 
     def __init__(self, store: Store, scope: Scope, *, draft: bool = False) -> None:
         self.store, self.collection, self._draft = store, Collection.site(scope.name), draft
         self._erasures = store.erasures()
-        self._id, db = store.find(self.collection) or 0, store.db.connection
-        with explained(store.db.path), store.db.reading():
-            self.site = next(crawls.load(db, SiteRecord, self._id), SiteRecord(scope=""))
-            self.entries = {entry.url: entry for entry in crawls.load(db, Entry, self._id)}
-            self.profiles = {page.url: page for page in crawls.load(db, Profile, self._id)}
-            self._barred = crawls.forgotten_hashes(db, self._id)
-            self.last_run = next(crawls.load(db, Run, self._id, last_first=True), None)
-        self.run: Run | None = None
+        self._id, tables = store.find(self.collection) or 0, store.crawl_tables(self.collection)
+        with store.reading():
+            self.site = next(tables.load(SiteRecord), SiteRecord(scope=""))
+            self.entries = {entry.url: entry for entry in tables.load(Entry)}
+            self.profiles = {page.url: page for page in tables.load(Profile)}
+            self._barred = tables.forgotten_hashes()
+            self.last_run = next(tables.load(CrawlRun, last_first=True), None)
+        self.run: CrawlRun | None = None
         self._forgotten: set[str] = set()
         self._touched: set[str] = set()
         self._profiled: set[str] = set()
@@ -58,6 +58,13 @@ class Ledger:
             seen.add(entry)
             entry = self.entries[entry.leads_to]
         return entry
+
+    def health(self, now: float) -> Health:
+        tally = HealthTally(now)
+        for url, entry in self.entries.items():
+            profile = self.profiles.get(url)
+            tally.add(entry, profile, duplicate=bool(profile and profile.duplicate))
+        return tally.health()
 
     def touch(self, entry: Entry) -> None:
         if entry.url not in self._forgotten:
@@ -115,7 +122,7 @@ class Ledger:
 
     def flush(self) -> None:
         if not self._draft:
-            with explained(self.store.db.path), self.store.db.writing():
+            with self.store.writing():
                 self._id = self._id or self.store.create(self.collection)
                 self._drop_forgotten()
                 for write in self._writes:
@@ -125,12 +132,13 @@ class Ledger:
         self._flushed = time.monotonic()
 
     def _save_record(self) -> None:
-        db, entries, profiles = self.store.db.connection, self.entries, self.profiles
-        crawls.save(db, SiteRecord, self._id, [self.site])
-        crawls.save(db, Run, self._id, [self.run] if self.run else [])
-        crawls.save(db, Entry, self._id, (entries[u] for u in self._touched if u in entries))
-        crawls.save(db, Profile, self._id, (profiles[u] for u in self._profiled if u in profiles))
-        crawls.drop_profiles(db, self._id, self._profiled - profiles.keys())
+        tables = self.store.crawl_tables(self.collection)
+        entries, profiles = self.entries, self.profiles
+        tables.save(SiteRecord, [self.site])
+        tables.save(CrawlRun, [self.run] if self.run else [])
+        tables.save(Entry, (entries[url] for url in self._touched if url in entries))
+        tables.save(Profile, (profiles[url] for url in self._profiled if url in profiles))
+        tables.drop(Profile, self._profiled - profiles.keys())
 
     def _drop_forgotten(self) -> None:
         """Someone may have run `forget` meanwhile, and what they erased must not come back."""
@@ -142,7 +150,7 @@ class Ledger:
                 f"The site {self.collection.name} was forgotten during the crawl, which has ended."
             )
         self._erasures = erasures
-        self._barred = crawls.forgotten_hashes(self.store.db.connection, self._id)
+        self._barred = self.store.crawl_tables(self.collection).forgotten_hashes()
         for url in list(self.entries):
             if text_hash(url) in self._barred:
                 self._forgotten.add(url)

@@ -1,6 +1,5 @@
 """The work on one URL, from the request to rows ready for the store. It runs on any worker."""
 
-import threading
 import time
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -11,12 +10,12 @@ from scrapemind import urls
 from scrapemind.freshness.readings import failure_of, is_gone
 from scrapemind.page import Page
 from scrapemind.reading.http.response import ReadError, Validators
-from scrapemind.reading.reader import PageReader
 from scrapemind.settings import Settings
 from scrapemind.sites.analysis.boilerplate import demoted_blocks
 from scrapemind.sites.analysis.fingerprints import unpack
 from scrapemind.sites.analysis.quality import is_placeholder, profile_of, without_boilerplate
 from scrapemind.sites.analysis.redaction import redact
+from scrapemind.sites.engine.readers import RunReaders
 from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.rules import Rules, type_by_header
 from scrapemind.sites.scope.sitemaps import Listing, parse_listing
@@ -26,22 +25,18 @@ from scrapemind.store.prepared import Prepared, prepare
 
 Outcome = Literal["read", "unchanged", "denied", "redirect", "gone", "failed", "later"]
 
-_KEPT_READERS = 8
-
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class VisitConfig:
     """What all the visits of one run share."""
 
-    id: str
-    settings: Settings
+    readers: RunReaders
     rules: Rules
-    typed_urls: list[str]
     boilerplate: bytes
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class PageTask:
     url: str
     robots: Robots
     known: Validators | None = None
@@ -70,13 +65,13 @@ class Visit:
     prepared: Prepared | None = None
 
 
-def visit_page(job: Job, task: Task) -> Visit:
-    scope = job.rules.scope
+def visit_page(config: VisitConfig, task: PageTask) -> Visit:
+    scope = config.rules.scope
     started = time.monotonic()
-    page = reader_for(job, slow=task.slow).read(
+    page = config.readers.get(slow=task.slow).read(
         task.url,
         known=task.known,
-        may_follow=lambda target: _may_follow(job.rules, task, target),
+        may_follow=lambda target: _may_follow(config.rules, task, target),
         wants=lambda media_type: type_by_header(media_type, task.url) in scope.content_types,
     )
     seconds = time.monotonic() - started - page.render_seconds
@@ -86,14 +81,14 @@ def visit_page(job: Job, task: Task) -> Visit:
     if page.problem == "cut_short" and not task.last_try:
         failure = page
     page = failure or page
-    outcome, rule = _judge(job, task, page, failed=bool(failure))
+    outcome, rule = _judge(config, task, page, failed=bool(failure))
     facts = replace(page, blocks=[], links=[], nofollow=[], media=[], alternates={})
     visit = Visit(outcome, facts, seconds, rule)
     if outcome in ("read", "denied", "later") or page.problem == "empty":
         visit.links = _followed_links(page)
     if outcome == "read":
         profile = profile_of(page, [without_noise(link, scope.lift)[0] for link in visit.links])
-        demoted = demoted_blocks(profile, _hashes(job.boilerplate))
+        demoted = demoted_blocks(profile, _hashes(config.boilerplate))
         page, visit.profile = without_boilerplate(page, profile, demoted)
         visit.content_hash, held = page.content_hash, (task.url, task.content_hash, task.roles)
         if (page.url, visit.content_hash, profile.roles) != held:
@@ -110,7 +105,7 @@ def crashed(url: str) -> Visit:
     )
 
 
-def _may_follow(rules: Rules, task: Task, target: str) -> bool:
+def _may_follow(rules: Rules, task: PageTask, target: str) -> bool:
     """Any other redirect goes back to the coordinator, which knows every host's manners."""
     if urls.origin(target) != urls.origin(task.url) or not task.robots.allows(target):
         return False
@@ -120,16 +115,16 @@ def _may_follow(rules: Rules, task: Task, target: str) -> bool:
     return rules.judge(target).allowed and not task.robots.crawl_delay
 
 
-def _judge(job: Job, task: Task, page: Page, *, failed: bool) -> tuple[Outcome, str]:
+def _judge(config: VisitConfig, task: PageTask, page: Page, *, failed: bool) -> tuple[Outcome, str]:
     if page.http_status == 304 and task.known:
         return "unchanged", ""
     if page.url != task.url:
         vetoed = page.problem == "refused" and page.http_status is not None
-        if vetoed or not job.rules.judge(page.url).allowed:
+        if vetoed or not config.rules.judge(page.url).allowed:
             return "redirect", ""
     if is_gone(page):
         return "gone", ""
-    if not task.slow and _has_slow_work(page, job.settings):
+    if not task.slow and _has_slow_work(page, config.readers.settings):
         return "later", ""
     if page.problem == "unsupported" and not task.content_hash:
         return "denied", "content type"
@@ -137,7 +132,7 @@ def _judge(job: Job, task: Task, page: Page, *, failed: bool) -> tuple[Outcome, 
         return "failed", ""
     if {"noindex", "none"} & set(page.robots):
         return "denied", "noindex"
-    if rule := job.rules.excludes(page.url, page.content_type, page.language):
+    if rule := config.rules.excludes(page.url, page.content_type, page.language):
         return "denied", rule
     return ("denied", "placeholder") if is_placeholder(page) else ("read", "")
 
@@ -171,47 +166,20 @@ def demote(page: Page, profile: Profile, demoted: list[int]) -> tuple[Prepared, 
     return prepare(page), profile
 
 
-def visit_robots(job: Job, origin: str) -> Robots:
+def visit_robots(config: VisitConfig, origin: str) -> Robots:
     try:
-        return Robots.from_response(reader_for(job).fetch(f"{origin}/robots.txt"))
+        return Robots.from_response(config.readers.get().fetch(f"{origin}/robots.txt"))
     except ReadError as error:
         return Robots() if error.problem == "limit" else Robots(fault=error.reason)
 
 
-def visit_listing(job: Job, url: str, robots: Robots) -> Listing:
+def visit_listing(config: VisitConfig, url: str, robots: Robots) -> Listing:
     """A sitemap or a feed. One that is missing lists nothing."""
     try:
-        response = reader_for(job).fetch(url, may_follow=robots.allows)
+        response = config.readers.get().fetch(url, may_follow=robots.allows)
     except ReadError as error:
         return Listing(failed=error.problem in ("timeout", "network"))
     if not response.ok:
         status = response.status or 0
         return Listing(failed=status == 429 or status >= 500, retry_after=response.retry_after)
     return replace(parse_listing(response.body, response.url), failed=response.cut_short)
-
-
-_readers: dict[tuple[str, bool], PageReader] = {}
-_readers_lock = threading.Lock()
-
-
-def reader_for(job: Job, *, slow: bool = False) -> PageReader:
-    """This process's reader for a job, so that connections, cookies and the browser are reused."""
-    settings = job.settings
-    slow = slow and (settings.ocr or settings.transcribe)
-    with _readers_lock:
-        reader = _readers.pop((job.id, slow), None)
-        if not reader:
-            quick = settings.model_copy(update={"ocr": False, "transcribe": False})
-            reader = PageReader(settings if slow else quick, job.typed_urls, retry=False)
-        _readers[job.id, slow] = reader
-        if len(_readers) > _KEPT_READERS:  # Left by coordinators that were killed.
-            _readers.pop(next(iter(_readers))).close()
-        return reader
-
-
-def release(job_id: str | None = None) -> None:
-    """Close this process's readers for one job, or for all."""
-    with _readers_lock:
-        finished = [_readers.pop(key) for key in list(_readers) if job_id in (key[0], None)]
-    for reader in finished:
-        reader.close()

@@ -10,6 +10,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scrapemind.models.local.runtime import cores
+from scrapemind.parallel import in_thread
+from scrapemind.sites.engine.readers import close_on_worker
 
 if TYPE_CHECKING:
     from scrapemind.models.embedder import Embedder
@@ -39,7 +41,7 @@ class Workers(Executor):
 
     def submit(self, fn: Callable[..., _T], /, *args: Any, **kwargs: Any) -> Future[_T]:
         if not self._size:
-            return _in_thread(lambda: fn(*args, **kwargs))
+            return in_thread(fn, *args, **kwargs)
         self._pool = self._pool or _start_pool(self._size)
         try:
             future: Future[_T] = self._pool.submit(fn, *args, **kwargs)
@@ -54,9 +56,8 @@ class Workers(Executor):
     def check(self) -> None:
         """Raise if the work in flight can never finish."""
 
-    def everywhere(self, fn: Callable[[str], None], argument: str) -> None:
-        """Call `fn` in each process that outlives these workers."""
-        fn(argument)
+    def end_run(self, run_id: str) -> None:
+        """Close a run's readers in each process that outlives these workers."""
 
     def embedder(self, local: "Embedder") -> tuple["Embedder", int]:
         """What to embed with, and how many batches it takes at once."""
@@ -74,28 +75,6 @@ class Workers(Executor):
             self._pool = None
 
 
-def open_workers(cluster: str | None) -> Workers:
-    if cluster is None:
-        return Workers()
-    from scrapemind.sites.engine.cluster import Cluster
-
-    return Cluster(cluster)
-
-
-def _in_thread(work: Callable[[], _T]) -> Future[_T]:
-    """A thread that, unlike a pool's, cannot hold up Ctrl-C while a slow page arrives."""
-    future: Future[_T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:  # noqa: BLE001 - raised again by `result`
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
-
-
 def _start_pool(size: int) -> Any:
     """loky neither forks the caller's threads nor runs the caller's script again."""
     from loky import ProcessPoolExecutor
@@ -110,9 +89,7 @@ def _start_worker(parent: int) -> None:
     gc.set_threshold(50_000)  # Reading a page makes many objects, and few cycles.
     from multiprocessing.util import Finalize
 
-    from scrapemind.sites.engine.visit import release
-
-    Finalize(None, release, exitpriority=0)
+    Finalize(None, close_on_worker, exitpriority=0)
     gc.freeze()
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from threading import Event
 from typing import TYPE_CHECKING
 
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.errors import ModelError
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.store.collection import VERSIONS, Collection, View
@@ -46,7 +47,7 @@ def embed(
     """
     view = View(store.find(collection) or 0, as_of)
     meter, stop = meter or Meter(store.settings), stop or Event()
-    job = _Job(store, collection, embedder, meter, progress, at_once, stop)
+    job = _EmbeddingRun(store, collection, embedder, meter, progress, at_once, stop)
     if collection.kind == "page" and not as_of:
         job.serve(View(view.collection, waiting=True))
     job.fill(view)
@@ -55,8 +56,20 @@ def embed(
     return job.chunks_embedded
 
 
+def texts_of(chunk: Chunk, embedder: "Embedder") -> list[str]:
+    """What is embedded: the whole chunk by a remote model, each passage by a local one."""
+    return [remote_text(chunk)] if embedder.remote else [part.text for part in chunk.passages()]
+
+
+def stored_vectors(store: Store, embedder: "Embedder", texts: list[str]) -> dict[str, "Vectors"]:
+    """The vectors of those texts that have one."""
+    by_hash = {text_hash(text): text for text in texts}
+    hashes, matrix = vectors.read(store.db, embedder, list(by_hash))
+    return {by_hash[digest]: vector for digest, vector in zip(hashes, matrix, strict=True)}
+
+
 @dataclass(slots=True)
-class _Job:
+class _EmbeddingRun:
     store: Store
     collection: Collection
     embedder: "Embedder"
@@ -130,11 +143,7 @@ class _Job:
     def _texts(self, batch: list[int]) -> dict[int, str]:
         """What a batch still lacks: an earlier one, or another process, may have made some."""
         chunks = read_chunks(self.store.db, batch).values()
-        if self.embedder.remote:
-            texts = [remote_text(chunk) for chunk in chunks]
-        else:
-            texts = [passage.text for chunk in chunks for passage in chunk.passages()]
-        by_hash = {text_hash(text): text for text in texts}
+        by_hash = {text_hash(t): t for chunk in chunks for t in texts_of(chunk, self.embedder)}
         made = vectors.known(self.store.db, self.embedder, by_hash)
         return {digest: text for digest, text in by_hash.items() if digest not in made}
 

@@ -41,7 +41,8 @@ class Nearest:
         """This does not touch the record, so it may run on another thread."""
         return chroma.nearest(self.vector, chroma.size if chroma.size <= _SMALL else self._depth)
 
-    def settle(self, chroma: Index, proposed: list[int]) -> list[Place]:
+    def rescore(self, chroma: Index, proposed: list[int]) -> list[Place]:
+        """Rank what Chroma proposed by the record, and look further if that falls short."""
         best = proposed[: self._depth]
         if len(proposed) < chroma.size <= _SMALL:
             best += set(self._texts()).difference(proposed)

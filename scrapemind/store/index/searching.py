@@ -122,7 +122,7 @@ def _side_by_side(
         return match(), nearest.exactly(), index.complete
     with ThreadPoolExecutor(1) as pool:
         proposed = pool.submit(nearest.propose, index)
-        return match(), nearest.settle(index, proposed.result()), index.complete
+        return match(), nearest.rescore(index, proposed.result()), index.complete
 
 
 def _totals(db: Database, view: View) -> Candidates:

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass, field, replace
 
 from scrapemind.settings import Settings
-from scrapemind.store import crawls
 from scrapemind.store.answers import erase_answers
 from scrapemind.store.collection import Collection
-from scrapemind.store.database import Database, explained, locked
+from scrapemind.store.crawls import CrawlTables
+from scrapemind.store.database import Database, locked
 from scrapemind.store.index import keywords
 from scrapemind.store.index.chroma_folder import unsealed_folders
 from scrapemind.store.prepared import text_hash
@@ -139,5 +139,4 @@ def _delete_page(db: Database, page: int) -> None:
     db.run("DELETE FROM pages WHERE id = ?", (page,))
     db.run("INSERT OR IGNORE INTO forgotten VALUES (?, ?)", (row, text_hash(url)))
     db.run("INSERT INTO erasures (key) VALUES (?)", (collection.key,))
-    with explained(db.path):
-        crawls.forget_url(db.connection, row, url)
+    CrawlTables(db, row).forget_url(url)

@@ -6,7 +6,32 @@ from pathlib import Path
 
 from scrapemind import urls
 from scrapemind.errors import UsageError
+from scrapemind.store.collection import VERSIONS, Collection
 from scrapemind.store.database import Database
+from scrapemind.store.store import Store
+
+
+def locate(store: Store, typed: str) -> tuple[Collection, str]:
+    """A site by its name, with no URL; else where a page's most recently read copy is."""
+    if site := store.find(Collection.site(typed)):
+        name = store.db.value("SELECT name FROM collections WHERE id = ?", (site,))
+        return Collection.site(name), ""
+    if not (pages := pages_named(store.db, typed)):
+        raise nothing_stored(typed)
+    row = store.db.row(
+        f"""SELECT kind, name, url FROM {VERSIONS} JOIN collections c ON c.id = g.collection
+            WHERE g.id IN (SELECT value FROM json_each(?)) AND since IS NOT NULL AND until IS NULL
+            ORDER BY fetched_at DESC, g.id""",
+        (json.dumps(pages),),
+    )
+    if not row:
+        raise UsageError(
+            f"No version of {urls.redact(typed)!r} is in service: it is gone, or was never indexed "
+            "to the end. Ask about it to read it again; `scrapemind history` shows what it said."
+        )
+    collection = Collection(*row[:2])
+    store.find(collection)  # Chunks made another way are made again now, outside any snapshot.
+    return collection, row[2]
 
 
 def pages_named(db: Database, typed: str) -> list[int]:
