@@ -106,7 +106,7 @@ class Site:
     def records(self, kind):
         with Store(self.settings) as store:
             found = list(store.crawl_tables(SITE).load(kind))
-        return found if kind is crawls.Run else {self._path(r.url): r for r in found}
+        return found if kind is crawls.CrawlRun else {self._path(r.url): r for r in found}
 
     def age(self, days):
         """Move all that the crawl has recorded into the past."""

@@ -188,7 +188,7 @@ class Discovery:
     def _is_for_this_run(self, entry: Entry) -> bool:
         run = self._run
         if run.kind == "retry":
-            return entry.state in ("failed", "missing") or entry.found_at >= run.started_at
+            return entry.failed or entry.found_at >= run.started_at
         in_doubt = entry.state == "missing" or (entry.failures and entry.http_status != 404)
         if run.since and (in_doubt or entry.checked_at < run.since):
             return True
