@@ -70,21 +70,21 @@ def run(browser: Browser, model: str, site: str | None) -> None:
 
 
 def use_library(visit: Visit, url: str) -> None:
-    chore = ".st-key-chore"
+    job = ".st-key-library-job"
     visit.open_sidebar()
-    with timed("crawl", visit, chore, "new or changed"):
+    with timed("crawl", visit, job, "new or changed"):
         visit.crawl(url, "folder")
     visit.enter_url("site:folder")
     ask("question to the site", visit, "How do I get started?")
-    with timed("refresh", visit, chore, "unchanged"):
+    with timed("refresh", visit, job, "unchanged"):
         visit.choose("folder", "Refresh")
     with timed("report", visit, ".sm-chart"):
         visit.choose("folder", "Report")
     visit.close_dialog()
-    with timed("export", visit, chore, "Download the export"):
+    with timed("export", visit, job, "Download the export"):
         visit.choose("folder", "Export")
     visit.choose("folder", "Forget")
-    with timed("forget", visit, chore, "Forgot"):
+    with timed("forget", visit, job, "Forgot"):
         visit.button("Forget it").click()
 
 

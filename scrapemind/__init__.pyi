@@ -28,5 +28,7 @@ from .store import clear_answers as clear_answers
 from .store import forget as forget
 from .store import history as history
 from .store import stored as stored
+from .store.upkeep.pages import site_pages as site_pages
+from .store.upkeep.pages import stored_page as stored_page
 
 __version__: str

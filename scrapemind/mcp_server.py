@@ -13,7 +13,6 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 import scrapemind
-from scrapemind import reading
 from scrapemind.errors import ScrapeMindError, UsageError
 from scrapemind.presentation.records import Record, blank_answer, failure, record
 from scrapemind.progress import Progress, Step
@@ -85,7 +84,8 @@ class _Tools:
         """The whole main content of a web page or PDF as Markdown, with its links. Unless `status`
         is `ok`, `reason` says what arrived instead. For a long page, prefer `ask` or `search`."""
         return await _run(
-            lambda progress: reading.read(url, settings=self._settings, progress=progress), context
+            lambda progress: scrapemind.read(url, settings=self._settings, progress=progress),
+            context,
         )
 
 

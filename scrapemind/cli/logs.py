@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from scrapemind.cli.secrets import scrub
 from scrapemind.cli.streams import json_line
+from scrapemind.text.scrubbing import scrub
 
 
 class _JsonLines(logging.Formatter):

@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+import scrapemind
 from scrapemind.cli.session import Session
 from scrapemind.cli.streams import read_stdin
 from scrapemind.errors import ScrapeMindError
+from scrapemind.models.registry import ANSWER_MODELS, AUTO, MODEL_NAMES
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -89,10 +91,8 @@ model = setting(
     "-m",
     "--model",
     metavar="MODEL",
-    shell_complete=lambda _, __, start: [
-        name for name in ("auto", "gemini", "local", "local-small") if name.startswith(start)
-    ],
-    help="What answers: auto (the default), gemini, local, local-small or PROVIDER:NAME.",
+    shell_complete=lambda _, __, start: [name for name in MODEL_NAMES if name.startswith(start)],
+    help=f"What answers: {AUTO} (the default), {', '.join(ANSWER_MODELS)} or PROVIDER:NAME.",
 )
 
 
@@ -107,9 +107,7 @@ def expand_urls(given: tuple[str, ...]) -> list[str]:
 
 def stored_names(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:
     """Shell completion of the names of sites, and the URLs of pages."""
-    from scrapemind.store import stored
-
     try:
-        return [entry.name for entry in stored() if entry.name.startswith(start)]
+        return [entry.name for entry in scrapemind.stored() if entry.name.startswith(start)]
     except ScrapeMindError:
         return []

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.streams import one_line, write
+from scrapemind.presentation.progress import STAGES, amount, share_done
 from scrapemind.progress import Step
 
 if TYPE_CHECKING:
@@ -15,20 +16,11 @@ if TYPE_CHECKING:
     from rich.live import Live
 
 _QUIET_SECONDS = 5
-_VERBS = {"fetch": "Reading", "render": "Rendering", "crawl": "Crawling:"}
 
 
 def describe(step: Step) -> str:
     detail = one_line(step.detail)
-    return detail if detail[:1].isupper() else f"{_VERBS.get(step.stage, '')} {detail}".strip()
-
-
-def count(step: Step) -> str:
-    if step.done is None or not step.total or (step.stage == "wait" and not step.done):
-        return ""
-    if step.stage == "download":
-        return f"{step.done / 1e6:,.0f} of {step.total / 1e6:,.0f} MB"
-    return f"{step.done:,.0f} of {step.total:,.0f}{' s' * (step.stage == 'wait')}"
+    return detail if detail[:1].isupper() else f"{STAGES[step.stage]}: {detail}".rstrip(": ")
 
 
 class ProgressLines:
@@ -46,7 +38,9 @@ class ProgressLines:
             if subject != self._announced or self._clock() - self._last_at >= _QUIET_SECONDS:
                 self._announced, self._last_at = subject, self._clock()
                 with suppress(OSError):  # Nobody is listening, which is no reason to stop.
-                    write(": ".join(filter(None, [describe(step), count(step)])) + "\n", sys.stderr)
+                    write(
+                        ": ".join(filter(None, [describe(step), amount(step)])) + "\n", sys.stderr
+                    )
 
     def clear(self) -> None:
         self._last_at = self._clock()
@@ -98,11 +92,9 @@ class ProgressBar:
         words.add_column()
         words.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
         words.add_row(self._spinner, Text(describe(step)))
-        if not (figures := count(step)):
+        if (share := share_done(step)) is None:
             return words
-        bar = progress_bar.ProgressBar(
-            step.total, step.done or 0, width=32, complete_style="cyan", finished_style="cyan"
-        )
+        bar = progress_bar.ProgressBar(1, share, 32, complete_style="cyan", finished_style="cyan")
         gauge = Table.grid(padding=(0, 1))
-        gauge.add_row(bar, Text(figures, "dim", no_wrap=True))
+        gauge.add_row(bar, Text(amount(step), "dim", no_wrap=True))
         return Group(words, Padding.indent(gauge, 2))

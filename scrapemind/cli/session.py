@@ -6,10 +6,11 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from scrapemind.cli.secrets import scrub, secrets_of
+from scrapemind.cli.secrets import secrets_of
 from scrapemind.cli.streams import json_line, plain, write
-from scrapemind.cli.views.sheet import Sheet
+from scrapemind.cli.views.printout import Printout
 from scrapemind.errors import ScrapeMindError
+from scrapemind.text.scrubbing import scrub
 
 if TYPE_CHECKING:
     from scrapemind.cli.progress import ProgressBar, ProgressLines
@@ -61,14 +62,14 @@ class Session:
             meter.clear()
         self._exits.close()
 
-    def show(self, result: T, view: Callable[[Sheet, T], None]) -> None:
+    def show(self, result: T, view: Callable[[Printout, T], None]) -> None:
         """Print a result: as a JSON line, or else as `view` lays it out."""
         if self.as_json:
             self.emit(result)
         else:
             self.draw(result, view)
 
-    def show_all(self, results: Sequence[T], view: Callable[[Sheet, Sequence[T]], None]) -> None:
+    def show_all(self, results: Sequence[T], view: Callable[[Printout, Sequence[T]], None]) -> None:
         """Print a JSON line for each result, or else one view of them all."""
         if not self.as_json:
             self.draw(results, view)
@@ -81,10 +82,10 @@ class Session:
 
         self.print(json_line(record(result)))
 
-    def draw(self, result: T, view: Callable[[Sheet, T], None]) -> None:
-        sheet = Sheet()
-        view(sheet, result)
-        self.print(sheet.render())
+    def draw(self, result: T, view: Callable[[Printout, T], None]) -> None:
+        out = Printout()
+        view(out, result)
+        self.print(out.render())
 
     def print(self, text: str) -> None:
         self.pause()

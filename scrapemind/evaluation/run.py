@@ -9,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import scrapemind
-from scrapemind.answering.choice import choose_model, is_remote
 from scrapemind.errors import ScrapeMindError, UsageError
 from scrapemind.evaluation.rows import BadRow, Row, read_rows
 from scrapemind.evaluation.scoring import Evaluation
+from scrapemind.models.registry import answer_model, choose_model
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.settings import Settings
 from scrapemind.store.meter import Meter
@@ -52,7 +52,7 @@ def _apart(settings: Settings, home: Path) -> Iterator[Settings]:
         if (cap := getattr(settings, name)) is not None
     }
     # The pages are files, but hold nothing private.
-    model = choose_model(settings, public=True)
+    model = choose_model(settings, public=True).name
     own = settings.replace(
         home=home, model=model, max_age=0, render="never", selector=None, foreign_urls=False, **left
     )
@@ -93,7 +93,9 @@ def _ask(
     except ScrapeMindError as error:
         evaluation.add_error(row, str(error))
         return
-    if answer.status == "unreadable" or (answer.model_failed and is_remote(answer.model)):
+    if answer.status == "unreadable" or (
+        answer.model_failed and answer_model(answer.model).is_remote
+    ):
         evaluation.add_error(row, answer.message)
     else:
         evaluation.add(row, answer)

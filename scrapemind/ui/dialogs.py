@@ -8,9 +8,8 @@ import streamlit as st
 
 import scrapemind
 from scrapemind.errors import ScrapeMindError
-from scrapemind.store import Collection, Store
-from scrapemind.text.humanize import counted
-from scrapemind.ui import chores, host
+from scrapemind.presentation.library import extent
+from scrapemind.ui import library_jobs, runtime
 from scrapemind.ui.live import watch
 from scrapemind.ui.tab import Tab, this_tab
 from scrapemind.ui.views import pages
@@ -51,13 +50,11 @@ def _choose(urls: list[str]) -> str:
 @_dialog("What I read", "medium")
 def what_i_read(tab: Tab, urls: list[str]) -> None:
     url, site = _choose(urls), tab.target.site if tab.target else ""
-    collection = Collection.site(site) if site else Collection.page(url)
-    with Store(host.settings()) as store:
-        page, copy = store.page(collection, url), store.page_info(collection, url)
-    if not (page and copy):
+    if not (stored := scrapemind.stored_page(url, site=site, settings=runtime.settings())):
         st.html(note("This page is no longer stored: it was forgotten, or is gone from its site."))
         return
-    st.html(pages.facts(page, copy.source))
+    page, source = stored
+    st.html(pages.facts(page, source))
     with st.container(horizontal=True, vertical_alignment="center"):
         reading = tab.reading
         if reading and not reading.done:
@@ -82,35 +79,33 @@ def what_i_read(tab: Tab, urls: list[str]) -> None:
 def history(tab: Tab, kind: str, name: str) -> None:
     urls = [name]
     if kind == "site":
-        with Store(host.settings()) as store:
-            copies = store.page_infos(Collection.site(name))
-        urls = [copy.url for copy in sorted(copies, key=lambda copy: copy.since, reverse=True)]
+        urls = [page.url for page in scrapemind.site_pages(name, settings=runtime.settings())]
     if not urls:
         st.html(note("This site has no pages yet."))
         return
     url = _choose(urls)
     if len(urls) == 1:
         st.html(note(short(url), "article"))
-    st.html(pages.history(scrapemind.history(url, settings=host.settings())))
+    st.html(pages.history(scrapemind.history(url, settings=runtime.settings())))
 
 
 @_dialog("Report", "medium")
 def report(tab: Tab, name: str) -> None:
-    st.html(charts(scrapemind.report(name, settings=host.settings())))
+    st.html(charts(scrapemind.report(name, settings=runtime.settings())))
 
 
 @_dialog("Forget it?", "small")
 def forget(tab: Tab, name: str) -> None:
-    doomed = scrapemind.forget(name, dry_run=True, settings=host.settings())
-    amount = f"{counted(doomed.pages, 'page')} and {counted(doomed.versions, 'version')}"
+    doomed = scrapemind.forget(name, dry_run=True, settings=runtime.settings())
     st.html(tag("p", tag("b", short(name))))
-    st.html(tag("p", f"This erases {amount}, with any cached answers. It cannot be undone."))
+    erased = f"{extent(doomed)}, with any cached answers"
+    st.html(tag("p", f"This erases {erased}. It cannot be undone."))
     if doomed.sites:
         st.html(note(f"It also leaves {', '.join(doomed.sites)}, and no refresh brings it back."))
     with st.container(horizontal=True, horizontal_alignment="right"):
         keep, erase = st.button("Keep it"), st.button("Forget it", type="primary")
     if erase:
-        chores.forget(tab, name)
+        library_jobs.forget(tab, name)
     if keep or erase:
         _close()
         st.rerun()

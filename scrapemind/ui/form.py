@@ -6,7 +6,7 @@ import streamlit as st
 
 from scrapemind.page import Page
 from scrapemind.results import Source
-from scrapemind.ui import dialogs, host, sample
+from scrapemind.ui import dialogs, runtime, sample
 from scrapemind.ui.live import watch
 from scrapemind.ui.tab import Tab, sample_target
 from scrapemind.ui.targets import Target
@@ -122,7 +122,7 @@ def _suggestions(tab: Tab) -> None:
 
 def _models(tab: Tab) -> None:
     """Loading is quick and goes unmentioned. A first download does not."""
-    job = host.models()
+    job = runtime.models()
 
     def draw() -> None:
         step = job.step

@@ -3,9 +3,11 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent import futures
 from typing import Generic, TypeVar
 
 from scrapemind.errors import ScrapeMindError
+from scrapemind.parallel import in_thread
 from scrapemind.progress import Step
 from scrapemind.results import FoundChunk
 
@@ -13,10 +15,10 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-class Job(Generic[T]):
+class BackgroundJob(Generic[T]):
     """Runs `work(job)` on a thread. Once `done`, it has a `result` or an `error`."""
 
-    def __init__(self, title: str, work: Callable[["Job[T]"], T]) -> None:
+    def __init__(self, title: str, work: Callable[["BackgroundJob[T]"], T]) -> None:
         self.title = title
         self.step: Step | None = None
         self.found: list[FoundChunk] = []
@@ -24,15 +26,14 @@ class Job(Generic[T]):
         self.error = ""
         self.stop = threading.Event()
         """Set to ask the work to end early."""
-        self._ended = threading.Event()
-        threading.Thread(target=self._run, args=[work], daemon=True).start()
+        self._future = in_thread(self._run, work)
 
     @property
     def done(self) -> bool:
-        return self._ended.is_set()
+        return self._future.done()
 
     def wait(self, seconds: float | None = None) -> bool:
-        return self._ended.wait(seconds)
+        return bool(futures.wait([self._future], seconds).done)
 
     def progress(self, step: Step) -> None:
         self.step = step
@@ -40,7 +41,7 @@ class Job(Generic[T]):
     def on_found(self, chunks: list[FoundChunk]) -> None:
         self.found = chunks
 
-    def _run(self, work: Callable[["Job[T]"], T]) -> None:
+    def _run(self, work: Callable[["BackgroundJob[T]"], T]) -> None:
         try:
             self.result = work(self)
         except ScrapeMindError as error:
@@ -48,5 +49,3 @@ class Job(Generic[T]):
         except Exception:  # Or the page would show a spinner for ever.
             log.exception("A job failed")
             self.error = "ScrapeMind met a fault of its own. Its terminal shows the details."
-        finally:
-            self._ended.set()

@@ -10,12 +10,12 @@ from scrapemind import urls
 from scrapemind.errors import ScrapeMindError
 from scrapemind.store import Collection, Stored
 from scrapemind.text.humanize import counted
-from scrapemind.ui import chores, dialogs, form, host
-from scrapemind.ui.jobs import Job
+from scrapemind.ui import dialogs, form, library_jobs, runtime
+from scrapemind.ui.jobs import BackgroundJob
 from scrapemind.ui.live import watch
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.targets import SITE
-from scrapemind.ui.views import shelf
+from scrapemind.ui.views import entries
 from scrapemind.ui.views.markup import join, note, problem, short, tag
 from scrapemind.ui.views.progress import progress
 
@@ -27,14 +27,14 @@ state = st.session_state
 def show(tab: Tab) -> None:
     with st.container(key="library"):
         st.html(tag("h2.sm-heading", "Library"))
-        if host.is_shared():
+        if runtime.is_shared():
             st.html(note("Others can reach this app, so its library is closed.", "lock"))
             return
-        with st.container(key="chore", gap="xsmall"):
-            _chore(tab)
+        with st.container(key="library-job", gap="xsmall"):
+            _job(tab)
         _crawl_form(tab)
         try:
-            _entries(tab, scrapemind.stored(settings=host.settings()))
+            _entries(tab, scrapemind.stored(settings=runtime.settings()))
         except ScrapeMindError as error:
             st.html(problem(str(error)))
 
@@ -48,7 +48,7 @@ def _attempt(start: Callable[[], None]) -> None:
 
 def _crawl_form(tab: Tab) -> None:
     def crawl() -> None:
-        chores.crawl(tab, state.crawl_url, state.crawl_name, state.crawl_pages)
+        library_jobs.crawl(tab, state.crawl_url, state.crawl_name, state.crawl_pages)
         state.crawl_open = False
 
     folder = st.expander("Crawl a site", key="crawl_open", icon=":material/add:", on_change="rerun")
@@ -61,27 +61,27 @@ def _crawl_form(tab: Tab) -> None:
         st.form_submit_button("Crawl", on_click=_attempt, args=[crawl], width="stretch")
 
 
-def _chore(tab: Tab) -> None:
+def _job(tab: Tab) -> None:
     if refusal := state.pop("library_problem", ""):
         st.html(problem(refusal))
-    if (job := host.chore) and not job.done:
-        tab.chore = job
+    if (job := runtime.library_job) and not job.done:
+        tab.library_job = job
         watch(job, lambda: _under_way(job))
-        if job.title in chores.STOPPABLE:
+        if job.title in library_jobs.STOPPABLE:
             st.button("Stop", icon=":material/stop:", on_click=job.stop.set)
-    elif tab.chore:
-        _outcome(tab.chore)
+    elif tab.library_job:
+        _outcome(tab.library_job)
 
 
-def _under_way(job: Job[Any]) -> None:
+def _under_way(job: BackgroundJob[Any]) -> None:
     st.html(progress(None, "Stopping") if job.stop.is_set() else progress(job.step, job.title))
 
 
-def _outcome(job: Job[Any]) -> None:
+def _outcome(job: BackgroundJob[Any]) -> None:
     match job.result:
         case None:
             st.html(problem(job.error))
-        case chores.Archive(data, warnings):
+        case library_jobs.Archive(data, warnings):
             for warning in warnings:
                 st.html(note(warning, "warning"))
             st.download_button(
@@ -93,7 +93,7 @@ def _outcome(job: Job[Any]) -> None:
                 icon=":material/download:",
             )
         case list(summaries):
-            st.html(join(map(shelf.crawled, summaries)) or note("Nothing was read."))
+            st.html(join(map(entries.crawled, summaries)) or note("Nothing was read."))
         case forgotten:
             st.html(note(f"Forgot {short(forgotten.name)}.", "check"))
             if twins := ", ".join(map(short, forgotten.duplicates)):
@@ -119,10 +119,10 @@ def _entry(tab: Tab, item: Stored) -> None:
     name, is_site = item.name, item.kind == "site"
     key = Collection(item.kind, name).key
     actions: dict[str, Callable[[], None]] = {
-        "Refresh": lambda: chores.refresh(tab, name),
+        "Refresh": lambda: library_jobs.refresh(tab, name),
         "History": lambda: dialogs.open_dialog(tab, dialogs.history, item.kind, name),
         "Report": lambda: dialogs.open_dialog(tab, dialogs.report, name),
-        "Export": lambda: chores.export(tab, name),
+        "Export": lambda: library_jobs.export(tab, name),
         "Forget": lambda: dialogs.open_dialog(tab, dialogs.forget, name),
     }
     if not is_site:
@@ -131,7 +131,7 @@ def _entry(tab: Tab, item: Stored) -> None:
     if is_file:
         del actions["Refresh"]
     with st.container(key=f"entry-{key}", gap=None):
-        st.html(shelf.entry(item))
+        st.html(entries.entry(item))
         with st.container(horizontal=True):
             st.button(
                 "Ask this site" if is_site else "Ask this page",

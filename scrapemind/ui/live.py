@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from scrapemind.ui.jobs import Job
+from scrapemind.ui.jobs import BackgroundJob
 
 _TICK = 0.2
 
 
-def watch(job: Job[Any], draw: Callable[[], object]) -> None:
+def watch(job: BackgroundJob[Any], draw: Callable[[], object]) -> None:
     """Call `draw` several times a second, and run the whole script again when the job ends."""
     in_script = True
 

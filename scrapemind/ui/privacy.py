@@ -2,24 +2,20 @@
 
 import streamlit as st
 
-from scrapemind.answering.choice import choose_model, is_remote
+from scrapemind.models.registry import ANSWER_MODELS, AUTO
+from scrapemind.presentation.privacy import what_leaves, who_answers
 from scrapemind.settings import Settings
-from scrapemind.ui import host
+from scrapemind.ui import runtime
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.views.markup import Html, icon, tag
 
-_NAMES = {
-    "auto": "Automatic",
-    "local": "Local",
-    "local-small": "Local, small",
-    "gemini": "Gemini",
-}
+_NAMES = {AUTO: "Automatic"} | {name: model.label for name, model in ANSWER_MODELS.items()}
 
 
 def show(tab: Tab) -> None:
     st.html(tag("h2.sm-heading", "Model"))
     statement = st.empty()
-    configured = host.settings()
+    configured = runtime.settings()
     st.selectbox(
         "Answer with",
         list(dict.fromkeys([configured.model, *_NAMES])),
@@ -35,21 +31,11 @@ def show(tab: Tab) -> None:
         placeholder="Set in the environment" if configured.gemini_key else "Optional",
     )
     st.html(tag("p.sm-note", "A key typed here lasts for this tab, and is never stored or logged."))
-    statement.html(where_text_goes(tab.settings(), shared=host.is_shared()))
+    statement.html(where_text_goes(tab.settings(), shared=runtime.is_shared()))
 
 
 def where_text_goes(settings: Settings, *, shared: bool) -> Html:
-    model, for_private = choose_model(settings, True), choose_model(settings, False)
-    name = "Gemini" if model == "gemini" else model
-    facts = []
-    if is_remote(model):
-        facts.append(f"Your question and the text that it is answered from go to {name}.")
-        if not is_remote(for_private):
-            facts.append("Private pages are answered here, by the local model.")
-    if settings.embedder == "gemini":
-        facts.append("Whole pages go to Gemini to be indexed.")
-    if model == "gemini" and not settings.gemini_key:
-        facts.append("Gemini needs a key.")
+    facts = what_leaves(settings)
     machine = "the machine that runs this app" if shared else "this machine"
     return tag(
         "div.sm-privacy.remote" if facts else "div.sm-privacy",
@@ -57,6 +43,6 @@ def where_text_goes(settings: Settings, *, shared: bool) -> Html:
         tag(
             "p",
             tag("b", f"Page text {'leaves' if facts else 'stays on'} {machine}."),
-            " ".join([f"{name if is_remote(model) else 'The local model'} answers.", *facts]),
+            " ".join([who_answers(settings), *facts]),
         ),
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from scrapemind.errors import ScrapeMindError
-from scrapemind.ui import conversation, form, host, library, privacy
+from scrapemind.ui import conversation, form, library, privacy, runtime
 from scrapemind.ui.tab import this_tab
 from scrapemind.ui.views.markup import icon, problem, tag
 
@@ -18,7 +18,7 @@ def show() -> None:
     st.html(ASSETS / "frame.css")
     st.html(ASSETS / "results.css")
     try:
-        host.settings()
+        runtime.settings()
     except ScrapeMindError as error:
         st.html(problem(str(error)))
         return

@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
-from scrapemind.ui import host, sample, screen
+from scrapemind.ui import runtime, sample, screen
 
 CONFIG = Path(__file__).with_name("config.toml")
 
@@ -52,12 +52,12 @@ MIDDLEWARE = [Middleware(_with_headers)]
 def lifespan(*, open_browser: bool) -> Callable[[st.App], Any]:
     @contextlib.asynccontextmanager
     async def run(_: st.App) -> AsyncIterator[None]:
-        sys.stderr.write(f"ScrapeMind is at {host.address()} (Ctrl-C stops it)\n")
+        sys.stderr.write(f"ScrapeMind is at {runtime.address()} (Ctrl-C stops it)\n")
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[host.address()], daemon=True).start()
-        host.models()
+            threading.Thread(target=webbrowser.open, args=[runtime.address()], daemon=True).start()
+        runtime.models()
         yield
-        host.finish()
+        runtime.finish()
 
     return run
 

@@ -12,8 +12,8 @@ from scrapemind.errors import UsageError
 from scrapemind.page import Page
 from scrapemind.results import Answer
 from scrapemind.settings import Settings
-from scrapemind.ui import host, sample
-from scrapemind.ui.jobs import Job
+from scrapemind.ui import runtime, sample
+from scrapemind.ui.jobs import BackgroundJob
 from scrapemind.ui.targets import Target, parse
 
 KEPT_TURNS = 20
@@ -23,20 +23,20 @@ KEPT_TURNS = 20
 class Turn:
     target: Target
     question: str
-    job: Job[Answer]
+    job: BackgroundJob[Answer]
 
 
 @dataclass
 class Tab:
     target: Target | None = None
-    reading: Job[list[Page]] | None = None
+    reading: BackgroundJob[list[Page]] | None = None
     turns: list[Turn] = field(default_factory=list)
     problem: str = ""
     """What is wrong with the form."""
     rendered: set[Target] = field(default_factory=set)
     """Where the user asked for a browser, which later questions then need too."""
     dialog: Callable[[], None] | None = None
-    chore: Job[Any] | None = None
+    library_job: BackgroundJob[Any] | None = None
     """The library job whose outcome this tab shows."""
 
     def settings(self, target: Target | None = None, **changes: Any) -> Settings:
@@ -48,14 +48,14 @@ class Tab:
             changes["render"] = "always"
         if target == sample_target():
             changes["allow_private"] = True
-        return host.settings().replace(**changes)
+        return runtime.settings().replace(**changes)
 
     def open(self, typed: str) -> None:
         """Turn to what the URL box names, and start to read it."""
         self.problem = ""
         try:
             target = parse(typed)
-            if target.site and host.is_shared():
+            if target.site and runtime.is_shared():
                 raise UsageError("Stored sites are not open to visitors. Give a web address.")
         except UsageError as error:
             self.target, self.reading, self.problem = None, None, str(error)
@@ -68,7 +68,7 @@ class Tab:
         target, settings = self.target, self.settings(self.target, **changes)
         self.reading = None
         if target and target.urls:
-            self.reading = Job(
+            self.reading = BackgroundJob(
                 "Reading",
                 lambda job: scrapemind.index(target.urls, settings=settings, progress=job.progress),
             )
@@ -77,7 +77,7 @@ class Tab:
         settings, reading = self.settings(target), self.reading
         earlier = [t.question for t in self.turns if t.target == target and not t.job.error]
 
-        def work(job: Job[Answer]) -> Answer:
+        def work(job: BackgroundJob[Answer]) -> Answer:
             while reading and not reading.wait(0.1):  # Or the page would be fetched twice.
                 job.step = reading.step
             return scrapemind.ask(
@@ -89,7 +89,9 @@ class Tab:
                 progress=job.progress,
             )
 
-        self.turns = [*self.turns, Turn(target, question, Job("Reading", work))][-KEPT_TURNS:]
+        self.turns = [*self.turns, Turn(target, question, BackgroundJob("Reading", work))][
+            -KEPT_TURNS:
+        ]
 
     def retry(self, *, render: bool = False) -> None:
         """Put the last question again, in place of its outcome."""
@@ -111,7 +113,7 @@ def _names(turn: Turn) -> set[str]:
 
 
 def sample_target() -> Target:
-    return Target((host.address() + sample.PATH,))
+    return Target((runtime.address() + sample.PATH,))
 
 
 def this_tab() -> Tab:

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scrapemind.errors import UsageError
-from scrapemind.ui import host, launch, server
+from scrapemind.ui import launch, runtime, server
 from tests.support.app import FROM_CHECKOUT, ROOT, App, Visit
 
 LOOPBACK = ["127.0.0.1", "localhost"]
@@ -66,7 +66,7 @@ def test_only_this_machines_names_open_a_session(app, name, status):
 def test_urls_are_foreign_once_others_can_reach_the_app(monkeypatch, address, names, shared):
     options = {"server.address": address, "server.allowedHosts": names}
     monkeypatch.setattr("streamlit.get_option", options.get)
-    assert host.settings.__wrapped__().foreign_urls is shared
+    assert runtime.settings.__wrapped__().foreign_urls is shared
 
 
 def test_a_shared_checkout_refuses_private_pages_and_closes_the_library(browser, server, tmp_path):

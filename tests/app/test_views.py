@@ -13,13 +13,14 @@ from scrapemind import ui
 from scrapemind.answering.evidence import shown
 from scrapemind.chunking.chunks import split
 from scrapemind.page import Block
+from scrapemind.presentation.answers import OUTCOMES, as_text
 from scrapemind.progress import Step
 from scrapemind.results import Answer, Quote, Source
 from scrapemind.settings import Settings
 from scrapemind.ui.privacy import where_text_goes
 from scrapemind.ui.views import answer, pages
 from scrapemind.ui.views.evidence import evidence
-from scrapemind.ui.views.markup import link, tag
+from scrapemind.ui.views.markup import link, tag, when
 from scrapemind.ui.views.progress import progress
 from tests.support.chunks import page_of
 
@@ -118,7 +119,7 @@ def test_a_chunk_is_folded_to_its_quotes_section_and_keeps_its_table_header():
 
 
 def test_the_outcomes_differ_in_words():
-    cards = [answer.card(Answer(status=status, question="?")) for status in answer.VERDICTS]
+    cards = [answer.card(Answer(status=status, question="?")) for status in OUTCOMES]
     assert len({texts(card, ".sm-verdict")[0] for card in cards}) == 4
 
 
@@ -137,7 +138,7 @@ def test_an_old_copy_and_a_pdf_page_are_named_on_screen_and_in_the_copied_text()
         sources=[source],
     )
     on_screen = " ".join(texts(answer.card(result), "figure, .sm-source"))
-    for text in (on_screen, answer.as_text(result)):
+    for text in (on_screen, as_text(result, when)):
         assert all(part in text for part in ("last good copy", "Jun 2020", "Slow.", "page 3"))
 
 

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from scrapemind.cli.progress import ProgressLines
 from scrapemind.cli.streams import json_line, plain
 from scrapemind.cli.views.answer import answer_view, answer_with_chunks
-from scrapemind.cli.views.sheet import Sheet
+from scrapemind.cli.views.printout import Printout
 from scrapemind.progress import Step
 from scrapemind.results import Answer, FoundChunk, Quote, Source
 from tests.support.terminal import unstyled
@@ -42,10 +42,10 @@ def result(text, status="answered", marks=(), title="Plans", age=0, **more):
 
 
 def shown(answer, on_terminal=True, view=answer_view):
-    sheet = Sheet()
-    sheet.is_terminal = on_terminal
-    view(sheet, answer)
-    return sheet.render()
+    out = Printout()
+    out.is_terminal = on_terminal
+    view(out, answer)
+    return out.render()
 
 
 def is_harmless(text):

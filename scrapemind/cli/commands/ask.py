@@ -5,7 +5,7 @@ import click
 
 import scrapemind
 from scrapemind.cli import options, targets
-from scrapemind.cli.asker import Asker
+from scrapemind.cli.asking import AskRunner
 from scrapemind.cli.session import Session
 from scrapemind.cli.views.quotes import chunks_view
 
@@ -35,13 +35,13 @@ def ask(session: Session, chunks: bool, batch: str | None, as_of: date | None, *
 
     Exits with 0 if answered, 1 if not found, 3 if undecided and 4 if the page was unreadable.
     """
-    asker = Asker(session, as_of, chunks)
+    runner = AskRunner(session, as_of, chunks)
     if batch:
         if any(given.values()):
             raise click.UsageError("With --batch, the file gives the URLs, sites and questions.")
-        return asker.batch(batch)
+        return runner.batch(batch)
     target, question = targets.parse(**given)
-    return asker.converse(target) if question is None else asker.ask(target, question)
+    return runner.converse(target) if question is None else runner.ask(target, question)
 
 
 @options.command()
@@ -59,4 +59,4 @@ def search(session: Session, as_of: date | None, **given: Any) -> None:
     chunks = scrapemind.search(
         target, question, as_of=as_of, settings=session.settings, progress=session.progress
     )
-    session.show({"chunks": chunks}, lambda sheet, _: chunks_view(sheet, chunks))
+    session.show({"chunks": chunks}, lambda out, _: chunks_view(out, chunks))

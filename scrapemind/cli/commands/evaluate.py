@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+import scrapemind
 from scrapemind.cli import options
 from scrapemind.cli.session import Session
 from scrapemind.cli.views.evaluation import evaluation_view
@@ -27,16 +28,15 @@ def evaluate(session: Session, file: str | None, threshold: float) -> int:
     FILE is CSV or JSON lines, with each question's page and expected answer. With no file, the
     built-in suite runs. Exits with 1 if a score is below the threshold or a row cannot be asked.
     """
-    from scrapemind import evaluation
     from scrapemind.presentation.records import record
 
     with _saved_stdin() if file == "-" else nullcontext(file) as path:
-        result = evaluation.evaluate(path, settings=session.settings, progress=session.progress)
+        result = scrapemind.evaluate(path, settings=session.settings, progress=session.progress)
     passed = result.meets(threshold)
     if session.as_json:
         session.emit(record(result) | {"threshold": threshold, "passed": passed})
     else:
-        session.draw(result, lambda sheet, result: evaluation_view(sheet, result, threshold))
+        session.draw(result, lambda out, result: evaluation_view(out, result, threshold))
     return int(not passed)
 
 

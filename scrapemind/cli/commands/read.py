@@ -1,14 +1,11 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+import scrapemind
 from scrapemind.cli import options
 from scrapemind.cli.session import Session
 from scrapemind.cli.streams import one_line, plain
-
-if TYPE_CHECKING:
-    from scrapemind.page import Page
 
 _EXIT_CODES = {"ok": 0, "partial": 3, "unreadable": 4}
 
@@ -27,19 +24,19 @@ def read(session: Session, urls: tuple[str, ...], screenshot: Path | None) -> in
     Stores nothing and loads no language model. A URL may be a file's path, or - for a list of
     URLs on standard input. Exits with 3 if a page was read only in part, 4 if one was unreadable.
     """
-    from scrapemind import reading
-
     typed, settings, progress = options.expand_urls(urls), session.settings, session.progress
     if len(typed) == 1:
-        page = reading.read(typed[0], settings=settings, progress=progress, screenshot=screenshot)
+        page = scrapemind.read(
+            typed[0], settings=settings, progress=progress, screenshot=screenshot
+        )
         return _print(session, page, named=False)
     if screenshot:
         raise click.UsageError("--screenshot takes one URL.")
-    pages = reading.read_many(typed, settings=settings, progress=progress)
+    pages = scrapemind.read_many(typed, settings=settings, progress=progress)
     return max(_print(session, page, named=True) for page in pages)
 
 
-def _print(session: Session, page: "Page", named: bool) -> int:
+def _print(session: Session, page: "scrapemind.Page", named: bool) -> int:
     if session.as_json:
         session.emit(page)
         return _EXIT_CODES[page.status]

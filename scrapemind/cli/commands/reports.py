@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+import scrapemind
 from scrapemind.cli import options
 from scrapemind.cli.session import Session
 from scrapemind.cli.views.report import exported_view, report_view
@@ -16,9 +17,7 @@ def report(session: Session, name: str) -> int:
 
     Exits with 1 if P90 staleness is past the target.
     """
-    from scrapemind.reports import verbs as reporting
-
-    result = reporting.report(name, settings=session.settings)
+    result = scrapemind.report(name, settings=session.settings)
     session.show(result, report_view)
     return int(result.breached)
 
@@ -33,8 +32,6 @@ def export(session: Session, name: str, folder: Path, **how: bool) -> None:
 
     Snapshots, structured JSON, a chunk manifest, an embedding payload and the quality report.
     """
-    from scrapemind import exporting
-
     settings, progress = session.settings, session.progress
-    exported = exporting.export(name, folder, settings=settings, progress=progress, **how)
+    exported = scrapemind.export(name, folder, settings=settings, progress=progress, **how)
     session.show(exported, exported_view)

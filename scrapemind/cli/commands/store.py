@@ -2,20 +2,20 @@ import sys
 
 import click
 
+import scrapemind
 from scrapemind.cli import options
 from scrapemind.cli.session import Session
 from scrapemind.cli.streams import one_line
-from scrapemind.cli.views.store import extent, forgotten_view, history_view, stored_view
+from scrapemind.cli.views.store import forgotten_view, history_view, stored_view
 from scrapemind.errors import UsageError
+from scrapemind.presentation.library import extent
 from scrapemind.text.humanize import counted
 
 
 @options.command("list")
 def list_stored(session: Session) -> None:
     """Show the stored pages and sites."""
-    from scrapemind.store import stored
-
-    if entries := stored(settings=session.settings):
+    if entries := scrapemind.stored(settings=session.settings):
         session.show_all(entries, stored_view)
     else:
         session.note("Nothing is stored yet.")
@@ -25,9 +25,7 @@ def list_stored(session: Session) -> None:
 @click.argument("url", shell_complete=options.stored_names)
 def history(session: Session, url: str) -> None:
     """Show a page's versions, and what changed."""
-    from scrapemind import store
-
-    session.show_all(store.history(url, settings=session.settings), history_view)
+    session.show_all(scrapemind.history(url, settings=session.settings), history_view)
 
 
 @options.command()
@@ -40,20 +38,18 @@ def forget(session: Session, target: str | None, yes: bool, answers: bool) -> No
     Its versions, chunks, vectors, keywords and cached answers go too. A page that is forgotten
     from a site does not return with the next refresh.
     """
-    from scrapemind import store
-
     if answers == (target is not None):
         raise click.UsageError("Give either a URL, a site's name, or --answers.")
     settings = session.settings
     if target is None:
-        count = store.clear_answers(settings=settings)
+        count = scrapemind.clear_answers(settings=settings)
         erased = f"Erased {counted(count, 'cached answer')}."
-        session.show({"answers": count}, lambda sheet, _: sheet.add(erased))
+        session.show({"answers": count}, lambda out, _: out.add(erased))
         return
     if not yes:
-        doomed = store.forget(target, dry_run=True, settings=settings)
+        doomed = scrapemind.forget(target, dry_run=True, settings=settings)
         _confirm(f"Erase {one_line(doomed.name)} ({extent(doomed)}) for good?")
-    session.show(store.forget(target, settings=settings), forgotten_view)
+    session.show(scrapemind.forget(target, settings=settings), forgotten_view)
 
 
 def _confirm(question: str) -> None:

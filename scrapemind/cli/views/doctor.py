@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from scrapemind.cli.views.sheet import Sheet
+from scrapemind.cli.views.printout import Printout
 
 if TYPE_CHECKING:
     from scrapemind.doctor import Finding
@@ -11,5 +11,5 @@ if TYPE_CHECKING:
 _MARKS = {"ok": ("✓", "green"), "absent": ("-", "dim"), "broken": ("✗", "bold red")}
 
 
-def doctor_view(sheet: Sheet, findings: Sequence["Finding"]) -> None:
-    sheet.table([_MARKS[found.state], (found.subject, "bold"), found.detail] for found in findings)
+def doctor_view(out: Printout, findings: Sequence["Finding"]) -> None:
+    out.table([_MARKS[found.state], (found.subject, "bold"), found.detail] for found in findings)

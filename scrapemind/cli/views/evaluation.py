@@ -3,28 +3,28 @@
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.streams import one_line
-from scrapemind.cli.views.sheet import Piece, Sheet
+from scrapemind.cli.views.printout import Piece, Printout
 from scrapemind.text.humanize import counted, dotted
 
 if TYPE_CHECKING:
     from scrapemind.evaluation import Evaluation, Score
 
 
-def evaluation_view(sheet: Sheet, result: "Evaluation", threshold: float) -> None:
+def evaluation_view(out: Printout, result: "Evaluation", threshold: float) -> None:
     for miss in result.misses:
-        sheet.gap()
-        sheet.add((f"Line {miss.line} · {miss.measure}  ", "dim"), one_line(miss.question))
+        out.gap()
+        out.add((f"Line {miss.line} · {miss.measure}  ", "dim"), one_line(miss.question))
         sides = {"expected": miss.expected, "got": miss.got}
-        sheet.table([(name, "dim"), text] for name, text in sides.items() if text)
-    sheet.heading(dotted(counted(result.questions, "question"), *result.models))
-    sheet.table((_row(*score, threshold) for score in result.scores.items()), right=(1, 2))
-    sheet.gap()
+        out.table([(name, "dim"), text] for name, text in sides.items() if text)
+    out.heading(dotted(counted(result.questions, "question"), *result.models))
+    out.table((_row(*score, threshold) for score in result.scores.items()), right=(1, 2))
+    out.gap()
     if errors := sum(miss.measure == "error" for miss in result.misses):
-        sheet.add((f"✗ {counted(errors, 'row')} could not be asked", "bold red"))
+        out.add((f"✗ {counted(errors, 'row')} could not be asked", "bold red"))
     elif not result.meets(threshold):
-        sheet.add((f"✗ Below the threshold of {threshold:.0%}", "bold red"))
+        out.add((f"✗ Below the threshold of {threshold:.0%}", "bold red"))
     elif threshold:
-        sheet.add((f"✓ Every score is at least {threshold:.0%}", "bold green"))
+        out.add((f"✓ Every score is at least {threshold:.0%}", "bold green"))
 
 
 def _row(name: str, score: "Score", threshold: float) -> list[Piece]:

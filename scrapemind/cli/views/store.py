@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from scrapemind.cli.views.sheet import Piece, Sheet
+from scrapemind.cli.views.printout import Piece, Printout
+from scrapemind.presentation.library import extent, stale_note, version_facts, version_state
 from scrapemind.text.humanize import ago, counted, dotted, size, stamp
 
 if TYPE_CHECKING:
@@ -12,43 +13,36 @@ if TYPE_CHECKING:
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
-def stored_view(sheet: Sheet, entries: Sequence["Stored"]) -> None:
+def stored_view(out: Printout, entries: Sequence["Stored"]) -> None:
     header = ("kind", "pages", "versions", "size", "read", "name")
-    sheet.table(map(_row, entries), header, right=(1, 2, 3))
+    out.table(map(_row, entries), header, right=(1, 2, 3))
 
 
 def _row(entry: "Stored") -> list[Piece]:
-    stale = f"  ({counted(entry.stale_pages, 'page')} could not be read again)"
+    stale = stale_note(entry)
     return [
         (entry.kind, "dim"),
         f"{entry.pages:,}",
         f"{entry.versions:,}",
         size(entry.bytes),
         ago(entry.fetched_at) if entry.fetched_at else "never",
-        entry.name + stale * bool(entry.stale_pages),
+        f"{entry.name}  ({stale})" if stale else entry.name,
     ]
 
 
-def history_view(sheet: Sheet, versions: Sequence["Version"]) -> None:
+def history_view(out: Printout, versions: Sequence["Version"]) -> None:
     for version in versions:
-        state = f"until {stamp(version.until)}" if version.until else "current"
-        facts = dotted(
-            state, version.site and f"in {version.site}", version.content_hash[:12], version.retired
-        )
-        sheet.gap()
-        sheet.add((stamp(version.since), "bold"), (f"  {facts}", "dim"))
+        facts = dotted(version_state(version, stamp), version_facts(version))
+        out.gap()
+        out.add((stamp(version.since), "bold"), (f"  {facts}", "dim"))
         for line in version.diff.splitlines():
-            sheet.add((line, _DIFF_STYLES.get(line[:1], "")), margin="  ", hang=1)
+            out.add((line, _DIFF_STYLES.get(line[:1], "")), margin="  ", hang=1)
 
 
-def extent(erased: "Forgotten") -> str:
-    return f"{counted(erased.pages, 'page')}, {counted(erased.versions, 'version')}"
-
-
-def forgotten_view(sheet: Sheet, erased: "Forgotten") -> None:
+def forgotten_view(out: Printout, erased: "Forgotten") -> None:
     rest = f"{counted(erased.chunks, 'chunk')} and {counted(erased.answers, 'cached answer')}"
-    sheet.add(f"Erased {erased.name}: {extent(erased)}, {rest}.")
+    out.add(f"Erased {erased.name}: {extent(erased)}, with {rest}.")
     if erased.sites:
-        sheet.add(f"It will not be fetched again for {', '.join(erased.sites)}.")
+        out.add(f"It will not be fetched again for {', '.join(erased.sites)}.")
     for url in erased.duplicates:
-        sheet.add(f"{url} has the same content, and is still stored.")
+        out.add(f"{url} has the same content, and is still stored.")

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scrapemind.chunking.outline import LABELS
+from scrapemind.presentation.quotes import breadcrumb, span_of, without_context
+from scrapemind.presentation.segments import Segment, Span, segments_of
 from scrapemind.results import FoundChunk, Quote
 from scrapemind.text.humanize import counted
 from scrapemind.ui.views.markup import Html, link, short, tag
-from scrapemind.ui.views.prose import Line, Prose, Span, lines_of
+from scrapemind.ui.views.prose import Prose
 
 _AROUND_QUOTE = 110
 _OPENING = 60
@@ -18,7 +20,7 @@ def evidence(
 ) -> Html:
     """`role` says what the quotes are to the answer."""
     cards = (
-        _card(n, chunk, [quote for quote in passages(quotes) if quote.chunk == n], role)
+        _card(n, chunk, [quote for quote in without_context(quotes) if quote.chunk == n], role)
         for n, chunk in enumerate(chunks)
     )
     title = tag("h2.sm-label", f"Evidence · {counted(len(chunks), 'chunk')}, best match first")
@@ -30,19 +32,11 @@ def rank(index: int) -> Html:
 
 
 def path(headings: Sequence[str], title: str) -> Html:
-    """A first heading that only repeats the page's title is left out."""
-    if len(headings) > 1 and title.startswith(headings[0]):
-        headings = headings[1:]
-    return tag("span.sm-path", " › ".join(headings) or title, dir="auto")
-
-
-def passages(quotes: Sequence[Quote]) -> list[Quote]:
-    """Less the headings and table headers, which are shown with what they qualify anyway."""
-    return [quote for quote in quotes if not quote.context] or list(quotes)
+    return tag("span.sm-path", breadcrumb(headings, title) or title, dir="auto")
 
 
 def _card(index: int, chunk: FoundChunk, quotes: list[Quote], role: str) -> Html:
-    lines = _fold(lines_of(chunk), quotes)
+    lines = _fold(segments_of(chunk), quotes)
     headings = path(quotes[0].heading_path if quotes else chunk.heading_path, chunk.title)
     head = tag(
         "header",
@@ -63,7 +57,7 @@ def _card(index: int, chunk: FoundChunk, quotes: list[Quote], role: str) -> Html
     )
 
 
-def _fold(lines: list[Line], quotes: list[Quote]) -> list[Line]:
+def _fold(lines: list[Segment], quotes: list[Quote]) -> list[Segment]:
     """Leave open what stands near a quote in its section, or else the chunk's opening."""
     spans = [_surroundings(quote, lines) for quote in quotes] or [_opening(lines)]
     is_open = [any(line.touches(*span) for span in spans) for line in lines]
@@ -74,8 +68,8 @@ def _fold(lines: list[Line], quotes: list[Quote]) -> list[Line]:
     ]
 
 
-def _surroundings(quote: Quote, lines: list[Line]) -> Span:
-    start, end = quote.start, quote.start + len(quote.text)
+def _surroundings(quote: Quote, lines: list[Segment]) -> Span:
+    start, end = span_of(quote)
     labels = [line for line in lines if line.kind in ("heading", "term")]
     return (
         max([start - _AROUND_QUOTE, *(line.end for line in labels if line.end <= start)]),
@@ -83,6 +77,6 @@ def _surroundings(quote: Quote, lines: list[Line]) -> Span:
     )
 
 
-def _opening(lines: list[Line]) -> Span:
+def _opening(lines: list[Segment]) -> Span:
     start = next((line.start for line in lines if line.kind not in LABELS), 0)
     return start, start + _OPENING

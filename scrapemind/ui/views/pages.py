@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from scrapemind.page import Block, Page
+from scrapemind.presentation.library import version_facts, version_state
 from scrapemind.results import Source
 from scrapemind.store import Version
-from scrapemind.text.humanize import counted, dotted
+from scrapemind.text.humanize import counted
 from scrapemind.ui.views.markup import Html, join, link, note, short, tag, when
 from scrapemind.ui.views.prose import blocks
 
@@ -62,17 +63,9 @@ def history(versions: Sequence[Version]) -> Html:
 
 
 def _version(version: Version) -> Iterator[Html]:
-    state = f"until {when(version.until)}" if version.until else "current"
-    yield tag("p", tag("b", when(version.since)), tag("span.sm-badge", state))
-    details = [
-        f"{counted(version.added, 'line')} added, {version.removed:,} removed"
-        if version.diff
-        else "The oldest version kept",
-        f"in {version.site}" if version.site else "",
-        f"content hash {version.content_hash[:12]}",
-        version.retired,
-    ]
-    yield tag("p.sm-note", dotted(*details))
+    state = tag("span.sm-badge", version_state(version, when))
+    yield tag("p", tag("b", when(version.since)), state)
+    yield tag("p.sm-note", version_facts(version))
     if version.diff:
         lines = version.diff.split("\n")
         yield tag("div.sm-diff", map(_change, lines[:SHOWN_CHANGES]))

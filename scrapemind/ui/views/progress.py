@@ -1,40 +1,18 @@
 """A job's latest step, in words and as a bar."""
 
-from scrapemind.progress import Stage, Step
+from scrapemind.presentation.progress import STAGES, amount, share_done
+from scrapemind.progress import Step
 from scrapemind.text.humanize import dotted
 from scrapemind.ui.views.markup import Html, short, tag
-
-_STAGES: dict[Stage, str] = {
-    "download": "Downloading",
-    "fetch": "Fetching",
-    "render": "Rendering in a browser",
-    "embed": "Indexing",
-    "wait": "Waiting",
-    "search": "Searching",
-    "answer": "Answering",
-    "crawl": "Crawling",
-    "export": "Exporting",
-}
 
 
 def progress(step: Step | None, otherwise: str) -> Html:
     """`otherwise` names the work until it reports a step."""
     if step is None:
         return _shown(otherwise, "", None)
-    stage = _STAGES[step.stage]
-    detail = dotted(short(step.detail.removeprefix(f"{stage} ")), _amount(step))
-    share = min(step.done / step.total, 1) if step.done is not None and step.total else None
-    return _shown(stage, detail, share)
-
-
-def _amount(step: Step) -> str:
-    if step.done is None or not step.total:
-        return ""
-    if step.stage == "download":
-        return f"{step.done / 1e6:,.0f} of {step.total / 1e6:,.0f} MB"
-    if step.stage == "wait":
-        return f"{step.total - step.done:.0f} s"
-    return f"{step.done:,.0f} of {step.total:,.0f} pages" if step.stage == "crawl" else ""
+    stage = STAGES[step.stage]
+    detail = dotted(short(step.detail.removeprefix(f"{stage} ")), amount(step))
+    return _shown(stage, detail, share_done(step))
 
 
 def _shown(stage: str, detail: str, share: float | None) -> Html:

@@ -2,59 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from scrapemind.chunking.outline import cells
 from scrapemind.page import Block
-from scrapemind.results import FoundChunk, Quote
+from scrapemind.presentation.quotes import span_of
+from scrapemind.presentation.segments import Segment, Span, divide
+from scrapemind.results import Quote
 from scrapemind.ui.views.markup import Content, Html, join, tag
 
-Span = tuple[int, int]
-
-_TABULAR = ("header", "row")
 _MARKER = re.compile(r"(?:-|\w{1,6}[.)]) ")
 _RULE = re.compile(r"\|(?: *:?-{3,}:? *\|)+")
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """A heading, paragraph, table row or the like, by its place in a text."""
-
-    kind: str
-    start: int
-    end: int
-    level: int = 0
-    table: int = 0
-    """The same for the header and rows of one table, and 0 outside any."""
-    folded: bool = False
-
-    def touches(self, start: int, end: int) -> bool:
-        return self.start < end and start < self.end
-
-
-def lines_of(chunk: FoundChunk) -> list[Line]:
-    """A chunk's layout, with the paragraphs and rows that were cut for length put together."""
-    text, tables = chunk.text, 0
-    lines: list[Line] = []
-    for kind, start, end in chunk.layout:
-        last = lines[-1] if lines else Line("", 0, 0)
-        gap = text[last.end : start]
-        is_cut_row = kind == "row" and gap == "\n" and not _is_whole_row(text, last, start)
-        if kind == last.kind and (gap == " " or is_cut_row):
-            lines[-1] = replace(last, end=end)
-        elif kind in _TABULAR:
-            tables += not last.table or "\n\n" in gap
-            lines.append(Line(kind, start, end, table=tables))
-        else:
-            indent = gap.rpartition("\n")[2]
-            level = indent.count("#") if kind == "heading" else len(indent) // 2 + 1
-            lines.append(Line(kind, start, end, level))
-    return lines
-
-
-def _is_whole_row(text: str, row: Line, next_start: int) -> bool:
-    return text.endswith(" |", 0, row.end) and text.startswith("|", next_start)
 
 
 def blocks(run: Sequence[Block]) -> Html:
@@ -67,8 +26,8 @@ def _block(block: Block) -> Html:
     if block.kind == "code":
         text = text.partition("\n")[2].rpartition("\n")[0]
     if block.kind != "table":
-        return Prose(text).show([Line(block.kind, 0, len(text), block.level)])
-    rows = [Line("row", *row.span(), table=1) for row in re.finditer(r".+", text)]
+        return Prose(text).show([Segment(block.kind, 0, len(text), block.level)])
+    rows = [Segment("row", *row.span(), table=1) for row in re.finditer(r".+", text)]
     if len(rows) > 1 and _RULE.fullmatch(text, rows[1].start, rows[1].end):
         rows[:2] = [replace(rows[0], kind="header")]
     return join(tag("p.caption", block.caption) if block.caption else None, Prose(text).show(rows))
@@ -79,14 +38,14 @@ class Prose:
 
     def __init__(self, text: str, quotes: Sequence[Quote] = ()) -> None:
         self._text = text
-        self._quoted = [(quote.start, quote.start + len(quote.text)) for quote in quotes]
+        self._quoted = [span_of(quote) for quote in quotes]
         self._keys = [(q.start + start, q.start + end) for q in quotes for start, end in q.marks]
 
-    def show(self, lines: Sequence[Line]) -> Html:
+    def show(self, lines: Sequence[Segment]) -> Html:
         groups = ((n, list(group)) for n, group in groupby(lines, key=lambda line: line.table))
         return join(self._table(run) if table else map(self._line, run) for table, run in groups)
 
-    def _line(self, line: Line) -> Html:
+    def _line(self, line: Segment) -> Html:
         classes = f"{line.kind}.level-{min(line.level, 5)}{'.folded' if line.folded else ''}"
         if line.kind == "code":
             return tag(f"pre.{classes}", tag("code", self._words(line.start, line.end)))
@@ -96,14 +55,14 @@ class Prose:
         bullet = tag("span.marker", "• " if marker[0] == "- " else marker[0])
         return tag(f"p.{classes}", bullet, self._words(marker.end(), line.end), dir="auto")
 
-    def _table(self, rows: list[Line]) -> Html:
+    def _table(self, rows: list[Segment]) -> Html:
         selector = "div.table.folded" if all(row.folded for row in rows) else "div.table"
         first = rows[0]
         names = cells(self._text[first.start : first.end]) if first.kind == "header" else []
         columns = {n: name.replace("\\|", "|") for n, name in enumerate(names)}
         return tag(selector, tag("table", (self._row(row, columns) for row in rows)))
 
-    def _row(self, row: Line, columns: dict[int, str]) -> Html:
+    def _row(self, row: Segment, columns: dict[int, str]) -> Html:
         name = "th" if row.kind == "header" else "td"
         if self._text.startswith("|", row.start):
             shown = [
@@ -114,7 +73,7 @@ class Prose:
             shown = [tag(name, self._words(row.start, row.end), colspan=str(len(columns) or 1))]
         return tag("tr.folded" if row.folded else "tr", shown)
 
-    def _cells(self, row: Line) -> Iterator[Span]:
+    def _cells(self, row: Segment) -> Iterator[Span]:
         end = row.start
         for cell in cells(self._text[row.start : row.end]):
             start = self._text.index(cell, self._text.index("|", end) + 1)
@@ -125,22 +84,9 @@ class Prose:
         def plain(start: int, end: int) -> str:
             return self._text[start:end].replace("\\|", "|") if in_cell else self._text[start:end]
 
-        for quoted, *stretch in _divide(start, end, self._quoted):
+        for quoted, *stretch in divide(start, end, self._quoted):
             words = [
                 tag("b", plain(*part)) if is_key else plain(*part)
-                for is_key, *part in _divide(stretch[0], stretch[1], self._keys)
+                for is_key, *part in divide(stretch[0], stretch[1], self._keys)
             ]
             yield tag("mark", words) if quoted else words
-
-
-def _divide(start: int, end: int, spans: list[Span]) -> Iterator[tuple[bool, int, int]]:
-    """Cut a stretch into those parts that lie inside any of `spans` and those that do not."""
-    for low, high in sorted(spans):
-        low, high = max(low, start), min(high, end)
-        if low < high:
-            if start < low:
-                yield False, start, low
-            yield True, low, high
-            start = high
-    if start < end:
-        yield False, start, end

@@ -1,27 +1,14 @@
 """A site's report as figures and bar charts."""
 
-from collections.abc import Callable, Iterable
-from operator import attrgetter
+from collections.abc import Iterable
 
+from scrapemind.presentation.library import SHOWN_WEEKS, TRENDS, count, percent, report_figures
 from scrapemind.reports.types import Report, Week
-from scrapemind.text.humanize import counted, dotted, span
+from scrapemind.text.humanize import counted, dotted
 from scrapemind.ui.views.markup import Html, link, note, problem, short, tag, when
-
-SHOWN_WEEKS = 12
 
 Bar = tuple[str, float, str]
 """A label, a length, and that length in words."""
-
-_count, _share = "{:,.0f}".format, "{:.0%}".format
-_TRENDS: dict[str, tuple[str, Callable[[float], str]]] = {
-    "Staleness P90": ("staleness_p90", span),
-    "Thin pages": ("thin", _count),
-    "Duplicates": ("duplicates", _count),
-    "Locale gaps": ("locale_gaps", _count),
-    "Failures": ("failures", _count),
-    "Render rate": ("render_rate", _share),
-    "Render time": ("render_seconds", span),
-}
 
 
 def charts(report: Report) -> Html:
@@ -30,7 +17,7 @@ def charts(report: Report) -> Html:
         "div.sm-report",
         note(dotted(report.site, when(report.as_of)), "library_books"),
         problem(report.message) if report.breached else note(report.message, "check"),
-        tag("dl", (tag("div", tag("dt", a), tag("dd", b)) for a, b in _figures(report).items())),
+        tag("dl", (tag("div", tag("dt", a), tag("dd", b)) for a, b, _ in report_figures(report))),
         tag("div.charts", _now(report)),
         tag("details", tag("summary", "The thinnest pages"), thinnest) if report.thin else None,
         tag("h3.sm-heading", "Week by week"),
@@ -38,33 +25,20 @@ def charts(report: Report) -> Html:
     )
 
 
-def _figures(report: Report) -> dict[str, str]:
-    return {
-        "Pages": _count(report.pages),
-        "Not yet fetched": _count(report.waiting),
-        "Staleness P50": span(report.staleness.p50),
-        "Staleness P90": span(report.staleness.p90),
-        "Thin pages": _count(report.thin),
-        "Duplicates": _count(report.duplicates),
-        "Failures": _count(report.failures),
-        "Rendered": _share(report.render_rate),
-    }
-
-
 def _now(report: Report) -> Iterable[Html]:
     ages = report.staleness
     bars: dict[str, list[Bar]] = {
-        "Pages by age": [(bar.label, bar.pages, _count(bar.pages)) for bar in ages.histogram],
+        "Pages by age": [(bar.label, bar.pages, count(bar.pages)) for bar in ages.histogram],
         "Pages by type": [
             (
                 kind.page_type,
                 kind.pages,
-                dotted(_count(kind.pages), kind.late and f"{kind.late} late"),
+                dotted(count(kind.pages), kind.late and f"{kind.late} late"),
             )
             for kind in ages.by_type
         ],
         "Locale coverage": [
-            (one.locale or "unknown", one.coverage, _share(one.coverage)) for one in report.locales
+            (one.locale or "unknown", one.coverage, percent(one.coverage)) for one in report.locales
         ],
         "Failures by cause": [
             (cause, number, counted(number, "URL"))
@@ -75,9 +49,8 @@ def _now(report: Report) -> Iterable[Html]:
 
 
 def _trends(weeks: list[Week]) -> Iterable[Html]:
-    for title, (field, words) in _TRENDS.items():
-        values = zip(weeks, map(attrgetter(field), weeks), strict=True)
-        yield _chart(title, [(f"{w.start.day} {w.start:%b}", v, words(v)) for w, v in values])
+    for trend in TRENDS:
+        yield _chart(trend.title, [(f"{w.start.day} {w.start:%b}", *trend.of(w)) for w in weeks])
 
 
 def _chart(title: str, bars: list[Bar]) -> Html:

@@ -1,5 +1,6 @@
 """The library's entries, and the outcomes of jobs on them."""
 
+from scrapemind.presentation.library import crawl_counts, stale_note
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Stored
 from scrapemind.text.humanize import counted, dotted, size
@@ -11,7 +12,7 @@ def entry(item: Stored) -> Html:
     details = [
         counted(item.pages, "page") if is_site else short(item.name),
         dotted(size(item.bytes), item.fetched_at and when(item.fetched_at)),
-        f"{counted(item.stale_pages, 'page')} could not be read again" if item.stale_pages else "",
+        stale_note(item),
         "" if item.pages or is_site else "Gone from its site",
     ]
     return tag(
@@ -26,16 +27,7 @@ def entry(item: Stored) -> Html:
 
 
 def crawled(summary: CrawlSummary) -> Html:
-    counts = {
-        "new or changed": summary.fetched,
-        "unchanged": summary.unchanged,
-        "removed": summary.removed,
-        "duplicate": summary.duplicates,
-        "failed": summary.failed,
-        "still to fetch": summary.waiting,
-    }
-    told = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-    text = f"{short(summary.site)}: {told or 'nothing to fetch'}."
+    text = f"{short(summary.site)}: {', '.join(crawl_counts(summary, 'new or changed'))}."
     if summary.stopped == "interrupted":
         outcome = note(f"Stopped. {text} Refresh goes on from here.", "pause_circle")
     else:

@@ -25,7 +25,7 @@ class _Paragraph:
     wrap: bool
 
 
-class Sheet:
+class Printout:
     """Only a terminal gets colour and wrapped lines, and only then is rich imported."""
 
     def __init__(self) -> None:
@@ -45,10 +45,15 @@ class Sheet:
         self.gap()
         self.add((title, "bold"))
 
+    def say(self, text: str, style: str = "") -> None:
+        """An indented paragraph after a gap, if there is any text."""
+        if text:
+            self.gap()
+            self.add((text, style), margin="  ")
+
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:
-            self.gap()
-            self.add((warning, "yellow"), margin="  ")
+            self.say(warning, "yellow")
 
     def table(
         self, rows: Iterable[Sequence[Piece]], header: Sequence[str] = (), right: Sequence[int] = ()

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import scrapemind
-from scrapemind.ui import host
-from scrapemind.ui.jobs import Job
+from scrapemind.ui import runtime
+from scrapemind.ui.jobs import BackgroundJob
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.targets import web_url
 
@@ -27,7 +27,7 @@ class Archive:
 def crawl(tab: Tab, typed: str, name: str, max_pages: int | None) -> None:
     url, settings = web_url(typed), tab.settings()
 
-    def work(job: Job[Any]) -> object:
+    def work(job: BackgroundJob[Any]) -> object:
         return [
             scrapemind.crawl(
                 url,
@@ -54,11 +54,11 @@ def refresh(tab: Tab, name: str) -> None:
 
 
 def export(tab: Tab, name: str) -> None:
-    def work(job: Job[Any]) -> Archive:
+    def work(job: BackgroundJob[Any]) -> Archive:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch, "export")
             exported = scrapemind.export(
-                name, folder, settings=host.settings(), progress=job.progress
+                name, folder, settings=runtime.settings(), progress=job.progress
             )
             archive = Path(shutil.make_archive(str(folder), "zip", folder))
             return Archive(archive.read_bytes(), exported.warnings)
@@ -67,9 +67,9 @@ def export(tab: Tab, name: str) -> None:
 
 
 def forget(tab: Tab, name: str) -> None:
-    _start(tab, "Forgetting", lambda _: scrapemind.forget(name, settings=host.settings()))
+    _start(tab, "Forgetting", lambda _: scrapemind.forget(name, settings=runtime.settings()))
     tab.forget(name)
 
 
-def _start(tab: Tab, title: str, work: Callable[[Job[Any]], object]) -> None:
-    tab.chore = host.start(title, work)
+def _start(tab: Tab, title: str, work: Callable[[BackgroundJob[Any]], object]) -> None:
+    tab.library_job = runtime.start(title, work)

@@ -11,14 +11,14 @@ import streamlit as st
 import scrapemind
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
-from scrapemind.ui.jobs import Job
+from scrapemind.ui.jobs import BackgroundJob
 
 _LOOPBACK = {"127.0.0.1", "localhost", "::1", "[::1]"}
 _SAVING_SECONDS = 20
 _HEAD_START = 1  # Seconds for the browser to load the form, before the models take the cores.
 
 _starting = threading.Lock()
-chore: Job[Any] | None = None
+library_job: BackgroundJob[Any] | None = None
 """The latest crawl, refresh or other job on the library. A reloaded tab can still stop it."""
 
 
@@ -43,25 +43,25 @@ def settings() -> Settings:
 
 
 @functools.cache
-def models() -> Job[None]:
-    def load(job: Job[None]) -> None:
+def models() -> BackgroundJob[None]:
+    def load(job: BackgroundJob[None]) -> None:
         time.sleep(_HEAD_START)
         scrapemind.warm_up(settings(), job.progress)
 
-    return Job("Loading the models", load)
+    return BackgroundJob("Loading the models", load)
 
 
-def start(title: str, work: Callable[[Job[Any]], Any]) -> Job[Any]:
-    global chore
+def start(title: str, work: Callable[[BackgroundJob[Any]], Any]) -> BackgroundJob[Any]:
+    global library_job
     with _starting:
-        if chore and not chore.done:
+        if library_job and not library_job.done:
             raise UsageError("The library is busy. Wait for its job to end, or stop it.")
-        chore = Job(title, work)
-        return chore
+        library_job = BackgroundJob(title, work)
+        return library_job
 
 
 def finish() -> None:
     """Give a running crawl the time to save its place."""
-    if chore:
-        chore.stop.set()
-        chore.wait(_SAVING_SECONDS)
+    if library_job:
+        library_job.stop.set()
+        library_job.wait(_SAVING_SECONDS)

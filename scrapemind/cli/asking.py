@@ -22,7 +22,7 @@ EXIT_CODES = {"answered": 0, "not_found": 1, "undecided": 3, "unreadable": 4}
 
 
 @dataclass
-class Asker:
+class AskRunner:
     """Each method returns the exit code."""
 
     session: Session
