@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import scrapemind
+from scrapemind.cli.options import file_or_stdin
 from scrapemind.cli.session import Session
 from scrapemind.cli.streams import one_line
 from scrapemind.cli.views.answer import answer_view, answer_with_chunks
@@ -33,12 +33,7 @@ class AskRunner:
         session = self.session
         session.question = question
         answer = scrapemind.ask(
-            target,
-            question,
-            earlier=earlier,
-            as_of=self.as_of,
-            settings=session.settings,
-            progress=session.progress,
+            target, question, earlier=earlier, as_of=self.as_of, **session.context
         )
         self._show(answer)
         return EXIT_CODES[answer.status]
@@ -47,13 +42,12 @@ class AskRunner:
         from scrapemind.evaluation.rows import BadRow, read_rows
 
         session = self.session
-        rows = read_rows(sys.stdin.buffer.read() if file == "-" else Path(file))
+        rows = read_rows(file_or_stdin(file))
         good = (row for row in rows if not isinstance(row, BadRow))
         answers = scrapemind.ask_many(
             ((scrapemind.Site(row.site) if row.site else row.urls, row.question) for row in good),
             as_of=self.as_of,
-            settings=session.settings,
-            progress=session.progress,
+            **session.context,
         )
         for row in rows:
             self._announce(row.question or f"Line {row.line}")
@@ -84,7 +78,7 @@ class AskRunner:
         """Read the pages and load the models first, so that no question waits for them."""
         session, pages = self.session, []
         if isinstance(target, list) and not self.as_of:
-            pages = scrapemind.index(target, settings=session.settings, progress=session.progress)
+            pages = scrapemind.index(target, **session.context)
         for page in pages:
             readable = page.status != "unreadable"
             session.note(

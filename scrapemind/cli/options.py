@@ -1,6 +1,8 @@
 """Options that several commands share. Most set the setting of the same name."""
 
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -94,6 +96,10 @@ model = setting(
     shell_complete=lambda _, __, start: [name for name in MODEL_NAMES if name.startswith(start)],
     help=f"What answers: {AUTO} (the default), {', '.join(ANSWER_MODELS)} or PROVIDER:NAME.",
 )
+
+
+def file_or_stdin(file: str) -> Path | bytes:
+    return sys.stdin.buffer.read() if file == "-" else Path(file)
 
 
 def expand_urls(given: tuple[str, ...]) -> list[str]:

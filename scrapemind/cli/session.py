@@ -47,6 +47,11 @@ class Session:
         self._secrets |= secrets_of(settings)
         return settings
 
+    @property
+    def context(self) -> dict[str, Any]:
+        """The keyword arguments that every long verb of the library takes."""
+        return {"settings": self.settings, "progress": self.progress}
+
     def progress(self, step: "Step") -> None:
         if meter := self._meter:
             meter(step)
@@ -64,28 +69,22 @@ class Session:
 
     def show(self, result: T, view: Callable[[Printout, T], None]) -> None:
         """Print a result: as a JSON line, or else as `view` lays it out."""
-        if self.as_json:
-            self.emit(result)
-        else:
-            self.draw(result, view)
+        self.show_all([result], lambda out, _: view(out, result))
 
     def show_all(self, results: Sequence[T], view: Callable[[Printout, Sequence[T]], None]) -> None:
         """Print a JSON line for each result, or else one view of them all."""
-        if not self.as_json:
-            self.draw(results, view)
-            return
-        for result in results:
-            self.emit(result)
+        if self.as_json:
+            for result in results:
+                self.emit(result)
+        else:
+            out = Printout()
+            view(out, results)
+            self.print(out.render())
 
     def emit(self, result: object) -> None:
         from scrapemind.presentation.records import record
 
         self.print(json_line(record(result)))
-
-    def draw(self, result: T, view: Callable[[Printout, T], None]) -> None:
-        out = Printout()
-        view(out, result)
-        self.print(out.render())
 
     def print(self, text: str) -> None:
         self.pause()

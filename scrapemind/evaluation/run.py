@@ -21,12 +21,16 @@ SUITE = Path(__file__).with_name("suite")
 
 
 def evaluate(
-    file: Path | str | None = None, *, settings: Settings | None = None, progress: Progress = silent
+    file: Path | str | bytes | None = None,
+    *,
+    settings: Settings | None = None,
+    progress: Progress = silent,
 ) -> Evaluation:
-    """Score the questions in a CSV or JSON lines file, or with no file, the built-in suite."""
+    """Score the questions in a CSV or JSON lines file or its bytes, or else the built-in suite."""
     settings, evaluation = settings or Settings(), Evaluation()
     if file is not None:
-        _run(Path(file).expanduser(), evaluation, settings, progress)
+        given = file if isinstance(file, bytes) else Path(file).expanduser()
+        _run(given, evaluation, settings, progress)
         return evaluation
     with TemporaryDirectory(prefix="scrapemind-") as name:
         folder = Path(name)
@@ -64,8 +68,10 @@ def _apart(settings: Settings, home: Path) -> Iterator[Settings]:
         Meter(settings.replace(daily_requests=None)).spend(requests=spent.requests)
 
 
-def _run(file: Path, evaluation: Evaluation, settings: Settings, progress: Progress) -> None:
-    rows = read_rows(file)
+def _run(
+    file: Path | bytes, evaluation: Evaluation, settings: Settings, progress: Progress
+) -> None:
+    rows, folder = read_rows(file), file.parent if isinstance(file, Path) else Path()
     good = [row for row in rows if isinstance(row, Row)]
     if good and all(row.answers is None for row in good):
         raise UsageError(
@@ -79,7 +85,7 @@ def _run(file: Path, evaluation: Evaluation, settings: Settings, progress: Progr
         elif row.answers is None:
             evaluation.add_error(row, f"Line {row.line} has no answer. Give one, or “not found”.")
         else:
-            _ask(row, file.parent, evaluation, settings, progress)
+            _ask(row, folder, evaluation, settings, progress)
 
 
 def _ask(

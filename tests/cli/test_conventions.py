@@ -102,7 +102,7 @@ def test_a_store_that_cannot_be_made_exits_5(monkeypatch):
 
 
 def test_a_fault_of_our_own_is_not_mistaken_for_not_found(monkeypatch):
-    monkeypatch.setattr("scrapemind.store.stored", lambda settings: 1 / 0)
+    monkeypatch.setattr("scrapemind.stored", lambda settings: 1 / 0)
     result = run("list")
     assert result.exit_code == 5
     assert "ZeroDivisionError" in result.stderr

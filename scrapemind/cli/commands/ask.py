@@ -56,7 +56,5 @@ def search(session: Session, as_of: date | None, **given: Any) -> None:
     target, question = targets.parse(**given)
     if question is None:
         raise click.UsageError("Put a question after the URL, in quotation marks.")
-    chunks = scrapemind.search(
-        target, question, as_of=as_of, settings=session.settings, progress=session.progress
-    )
+    chunks = scrapemind.search(target, question, as_of=as_of, **session.context)
     session.show({"chunks": chunks}, lambda out, _: chunks_view(out, chunks))

@@ -1,8 +1,3 @@
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
-
 import click
 
 import scrapemind
@@ -30,21 +25,8 @@ def evaluate(session: Session, file: str | None, threshold: float) -> int:
     """
     from scrapemind.presentation.records import record
 
-    with _saved_stdin() if file == "-" else nullcontext(file) as path:
-        result = scrapemind.evaluate(path, settings=session.settings, progress=session.progress)
+    result = scrapemind.evaluate(file and options.file_or_stdin(file), **session.context)
     passed = result.meets(threshold)
-    if session.as_json:
-        session.emit(record(result) | {"threshold": threshold, "passed": passed})
-    else:
-        session.draw(result, lambda out, result: evaluation_view(out, result, threshold))
+    fields = record(result) | {"threshold": threshold, "passed": passed}
+    session.show(fields, lambda out, _: evaluation_view(out, result, threshold))
     return int(not passed)
-
-
-@contextmanager
-def _saved_stdin() -> Iterator[Path]:
-    from tempfile import TemporaryDirectory
-
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "questions")
-        path.write_bytes(sys.stdin.buffer.read())
-        yield path

@@ -24,15 +24,13 @@ def read(session: Session, urls: tuple[str, ...], screenshot: Path | None) -> in
     Stores nothing and loads no language model. A URL may be a file's path, or - for a list of
     URLs on standard input. Exits with 3 if a page was read only in part, 4 if one was unreadable.
     """
-    typed, settings, progress = options.expand_urls(urls), session.settings, session.progress
+    typed = options.expand_urls(urls)
     if len(typed) == 1:
-        page = scrapemind.read(
-            typed[0], settings=settings, progress=progress, screenshot=screenshot
-        )
+        page = scrapemind.read(typed[0], screenshot=screenshot, **session.context)
         return _print(session, page, named=False)
     if screenshot:
         raise click.UsageError("--screenshot takes one URL.")
-    pages = scrapemind.read_many(typed, settings=settings, progress=progress)
+    pages = scrapemind.read_many(typed, **session.context)
     return max(_print(session, page, named=True) for page in pages)
 
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -27,11 +28,9 @@ def report(session: Session, name: str) -> int:
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--vectors", is_flag=True, help="Put the vectors in the embedding payload.")
 @click.option("--overwrite", is_flag=True, help="Replace an earlier export in DIR.")
-def export(session: Session, name: str, folder: Path, **how: bool) -> None:
+def export(session: Session, name: str, folder: Path, **how: Any) -> None:
     """Write a site or a page out as files.
 
     Snapshots, structured JSON, a chunk manifest, an embedding payload and the quality report.
     """
-    settings, progress = session.settings, session.progress
-    exported = scrapemind.export(name, folder, settings=settings, progress=progress, **how)
-    session.show(exported, exported_view)
+    session.show(scrapemind.export(name, folder, **session.context, **how), exported_view)

@@ -55,7 +55,7 @@ def crawl(session: Session, start: str, write_scope: Path | None, **how: Any) ->
 
     if write_scope and write_scope.exists():
         raise UsageError(f"{write_scope} exists already. Name a new file for --write-scope.")
-    summary = sites.crawl(start, settings=session.settings, progress=session.progress, **how)
+    summary = sites.crawl(start, **session.context, **how)
     session.show(summary, crawl_view)
     if write_scope:
         source = start if summary.dry_run else summary.site
@@ -80,7 +80,7 @@ def refresh(session: Session, name: str | None, watch: bool, **how: Any) -> int:
     """
     from scrapemind import sites
 
-    how |= {"settings": session.settings, "progress": session.progress}
+    how |= session.context
     if watch:
         session.note("Watching for pages that fall due. Ctrl-C stops.")
         return _print_refreshed(session, sites.watch(name, **how))
