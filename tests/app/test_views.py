@@ -3,6 +3,7 @@
 import ast
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -34,7 +35,7 @@ def page(*blocks):
 
 
 def chunks(*blocks):
-    return [shown(chunk, 1) for chunk in split(page(*blocks))]
+    return shown(SimpleNamespace(chunks=split(page(*blocks)), score_of=lambda _: 1))
 
 
 def quote(chunk, text, **more):
