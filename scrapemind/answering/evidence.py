@@ -2,9 +2,9 @@
 
 import re
 
-from scrapemind import urls
 from scrapemind.answering.check import Span
 from scrapemind.chunking.chunks import Chunk
+from scrapemind.passage_links import passage_link, place
 from scrapemind.results import FoundChunk, Quote
 from scrapemind.retrieval.ranking import Found
 from scrapemind.text.tokens import is_content, meaning, stem, tokenize
@@ -35,8 +35,8 @@ def quote(span: Span, chunk: Chunk, question: str, key: str = "") -> Quote:
         text=span.text,
         chunk=span.chunk,
         start=span.start,
-        url=urls.passage_link(chunk.url, anchor, span.text),
-        place=urls.place(anchor),
+        url=passage_link(chunk.url, anchor, span.text),
+        place=place(anchor),
         heading_path=chunk.path_at(span.start),
         marks=marks,
         context=span.context,

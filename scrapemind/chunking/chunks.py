@@ -20,7 +20,8 @@ from scrapemind.page import Page
 CHUNK_CHARS = 2000
 OVERLAP_CHARS = 200
 SPLITTER = f"outline-1/{CHUNK_CHARS}/{OVERLAP_CHARS}"
-"""Names this way of splitting. Chunks and vectors made another way are not mixed with these."""
+"""Names this way of splitting. Chunks and vectors made another way are not mixed with these:
+change it with the splitting, and each collection is split again from its stored pages."""
 
 _REPEATED_LABEL_CHARS = 160
 _SEARCHED_LABEL_CHARS = 80

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 
-from scrapemind import urls
 from scrapemind.chunking.chunks import Chunk
 from scrapemind.exporting import tables
 from scrapemind.exporting.markup import table_html
@@ -20,6 +19,7 @@ from scrapemind.exporting.schemas import (
 )
 from scrapemind.exporting.snapshot import main_blocks
 from scrapemind.page import Block, Page
+from scrapemind.passage_links import passage_link
 from scrapemind.reports.page_set import ServedPage
 from scrapemind.store import estimate_tokens
 
@@ -60,7 +60,7 @@ def chunk_line(held: ServedPage, page: PageFile, chunk: Chunk, position: int) ->
         hash=hashlib.sha256(chunk.text.encode()).hexdigest(),
         metadata=Metadata(
             url=page.url,
-            link=urls.passage_link(page.url, anchor, ""),
+            link=passage_link(page.url, anchor, ""),
             title=page.title,
             section=" > ".join(chunk.heading_path),
             position=position,

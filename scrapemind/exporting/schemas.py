@@ -116,7 +116,7 @@ class ChunkLine:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Version:
+class ChunkVersion:
     schema_version: int = SCHEMA_VERSION
     content_hash: str
     first_seen: datetime
@@ -129,7 +129,7 @@ class EmbeddingLine:
     chunk_id: str
     text: str
     metadata: Metadata
-    version: Version
+    version: ChunkVersion
     vector: list[float] | None
 
 

@@ -16,7 +16,7 @@ from scrapemind.exporting.files import Files, json_file, json_line
 from scrapemind.exporting.folder import staged
 from scrapemind.exporting.pages import chunk_line, page_file
 from scrapemind.exporting.quality import write_quality
-from scrapemind.exporting.schemas import ChunkLine, EmbeddingLine, Manifest, Version
+from scrapemind.exporting.schemas import ChunkLine, ChunkVersion, EmbeddingLine, Manifest
 from scrapemind.exporting.snapshot import snapshot
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.reports.page_set import PageSet, ServedPage
@@ -121,7 +121,7 @@ class _ExportWriter:
         self.files.write(data.snapshot, snapshot(page).encode())
         self.files.write(f"{layout.PAGES}/{stem}.json", json_file(data))
         self.counts.update({"pages": 1, "chunks": len(chunks), copy.access: 1, "stale": copy.stale})
-        version = Version(
+        version = ChunkVersion(
             content_hash=copy.content_hash,
             first_seen=copy.since,
             splitter=SPLITTER,

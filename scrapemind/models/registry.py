@@ -91,6 +91,3 @@ def choose_model(settings: "Settings", *, public: bool) -> AnswerModel:
 def fallback_model(settings: "Settings") -> AnswerModel | None:
     """What answers if the chosen model fails. One that the user named is never replaced."""
     return LOCAL if settings.model == AUTO else None
-
-
-READERS = {name: model.weights for name, model in ANSWER_MODELS.items() if model.weights}

@@ -1,7 +1,7 @@
 import pytest
 
-from scrapemind import urls
 from scrapemind.errors import ScrapeMindError
+from scrapemind.passage_links import passage_link
 from scrapemind.reading import PageReader, limits, read
 from scrapemind.reading.browser.launch import SWITCHES, find_browser
 from scrapemind.settings import Settings
@@ -199,6 +199,6 @@ def test_passage_links_lead_a_browser_to_the_passage(server):
         )
         for number, block in enumerate(blocks, 1):
             tab = browser.new_page()
-            tab.goto(urls.passage_link(url, "", block.text.rpartition("--- |\n")[2]))
+            tab.goto(passage_link(url, "", block.text.rpartition("--- |\n")[2]))
             tab.wait_for_function(f"Math.round(scrollY / (2 * 99 * 16)) == {number}", timeout=9000)
     assert len(blocks) == len(passages)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from scrapemind import urls
 from scrapemind.errors import UsageError
+from scrapemind.passage_links import passage_link, place
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ def test_links_lead_only_to_the_web_and_carry_no_password():
     ],
 )
 def test_passage_links(anchor, text, fragment):
-    link = urls.passage_link("https://ann:secret@example.com/#old", anchor, text)
+    link = passage_link("https://ann:secret@example.com/#old", anchor, text)
 
     assert link == f"https://example.com/#{fragment}"
 
@@ -106,7 +107,7 @@ def test_passage_links(anchor, text, fragment):
 def test_places():
     anchors = ["page=3", "t=75", "t=3725", "fees"]
 
-    assert list(map(urls.place, anchors)) == ["page 3", "1:15", "1:02:05", ""]
+    assert list(map(place, anchors)) == ["page 3", "1:15", "1:02:05", ""]
 
 
 @given(st.text("ab:/@.#?[]% \\1ü", max_size=20), st.sampled_from(["", "http://", "https://a.b/"]))
@@ -119,7 +120,7 @@ def test_any_typing_gives_a_usage_error_or_a_stable_url(tail, start):
 
 @given(st.text(st.characters(codec="utf-8")))
 def test_a_passage_link_quotes_only_words_of_the_passage(text):
-    directive = urls.passage_link("https://example.com/", "", text).partition(":~:text=")[2]
+    directive = passage_link("https://example.com/", "", text).partition(":~:text=")[2]
 
     assert all(word in text for edge in directive.split(",") for word in unquote(edge).split())
 

@@ -12,7 +12,7 @@ from scrapemind.chunking.chunks import Chunk
 from scrapemind.context import CallContext
 from scrapemind.errors import ModelError
 from scrapemind.models.registry import AnswerModel
-from scrapemind.models.remote.chat import Prompt, Reply, complete
+from scrapemind.models.remote.chat import Completion, Prompt, complete
 from scrapemind.models.remote.throttle import Transient, with_retries
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.retrieval.retrieve import Retrieval
@@ -100,7 +100,7 @@ def draft_answer(
         )
     prompt = build_prompt(question, chunks, earlier, whole_page=whole_page)
 
-    def attempt() -> Reply:
+    def attempt() -> Completion:
         progress(Step("answer", f"Asking {model}"))
         return _metered(model, prompt, settings, meter)
 
@@ -110,7 +110,7 @@ def draft_answer(
     return _draft(_parse(reply.text, model), whole_page)
 
 
-def _metered(model: str, prompt: Prompt, settings: Settings, meter: Meter) -> Reply:
+def _metered(model: str, prompt: Prompt, settings: Settings, meter: Meter) -> Completion:
     booked = estimate_tokens(prompt.system + prompt.user)
     meter.spend(tokens=booked)
     try:

@@ -40,14 +40,14 @@ class Prompt:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Completion:
     text: str
     tokens: int | None
     fault: str
     """Why the text must not be used. Such a reply is paid for all the same."""
 
 
-def complete(model: str, prompt: Prompt, settings: Settings) -> Reply:
+def complete(model: str, prompt: Prompt, settings: Settings) -> Completion:
     """One attempt, with `model` being `gemini` or `PROVIDER:NAME`. May raise `Transient`."""
     from langsmith import tracing_context
 
@@ -59,7 +59,7 @@ def complete(model: str, prompt: Prompt, settings: Settings) -> Reply:
         return _other(provider, name, prompt)
 
 
-def _gemini(name: str, prompt: Prompt, settings: Settings) -> Reply:
+def _gemini(name: str, prompt: Prompt, settings: Settings) -> Completion:
     from langchain_google_genai import ChatGoogleGenerativeAI
 
     key, setting = gemini.key_of(settings), "--model" if name else "SCRAPEMIND_GEMINI_MODEL"
@@ -91,7 +91,7 @@ def _gemini(name: str, prompt: Prompt, settings: Settings) -> Reply:
     return _reply("Gemini", message, _FAULTS.get(ending, unfinished))
 
 
-def _other(provider: str, name: str, prompt: Prompt) -> Reply:
+def _other(provider: str, name: str, prompt: Prompt) -> Completion:
     model = f"{provider}:{name}"
     client = _client(provider, name, prompt)
     try:
@@ -124,11 +124,11 @@ def _client(provider: str, name: str, prompt: Prompt) -> "BaseChatModel":
     return client
 
 
-def _reply(model: str, message: "AIMessage", fault: str) -> Reply:
+def _reply(model: str, message: "AIMessage", fault: str) -> Completion:
     text = str(message.text).strip()
     fault = fault or ("" if text else "its reply was empty. Try again")
     tokens = message.usage_metadata["total_tokens"] if message.usage_metadata else None
-    return Reply(text, tokens, fault and f"{model} gave no answer: {fault}.")
+    return Completion(text, tokens, fault and f"{model} gave no answer: {fault}.")
 
 
 def _failure(model: str, error: Exception) -> Exception:

@@ -5,7 +5,7 @@ import re
 import tomllib
 import unicodedata
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args
 
 import tomli_w
 from pydantic import (
@@ -23,11 +23,15 @@ from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.freshness.schedule import seconds
 from scrapemind.page_types import PageType
+from scrapemind.reading.formats.registry import CONTENT_TYPES
 from scrapemind.settings import Settings
 from scrapemind.sites.analysis.redaction import PersonalData
 from scrapemind.sites.scope.traps import Trap
 
-ContentType = Literal["html", "pdf", "text", "json", "captions", "image", "audio", "video"]
+if TYPE_CHECKING:
+    ContentType = str
+else:
+    ContentType = Literal[CONTENT_TYPES]
 
 DELAY = 0.25
 MAX_FILE_BYTES = 1 << 20

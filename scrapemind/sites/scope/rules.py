@@ -7,24 +7,18 @@ from urllib.parse import urlsplit
 
 from scrapemind import urls
 from scrapemind.page_types import page_type
+from scrapemind.reading.formats.registry import CONTENT_TYPE_BY_SUFFIX
 from scrapemind.sites.analysis.locales import split_locale, wanted
 from scrapemind.sites.scope.definition import ContentType, Scope
 from scrapemind.sites.scope.traps import signs_out, traps
 
 OUTSIDE = "outside"
 
-_SUFFIXES: dict[ContentType | None, str] = {
-    "pdf": "pdf",
-    "text": "txt md markdown rst",
-    "json": "json",
-    "captions": "vtt srt",
-    "image": "png jpg jpeg gif webp tif tiff bmp",
-    "audio": "mp3 wav m4a ogg oga flac opus",
-    "video": "mp4 webm mov mkv avi",
-    None: "css mjs map ico svg avif woff woff2 ttf eot otf xml rss atom wasm zip gz tgz bz2 xz 7z "
-    "rar tar jar exe msi dmg pkg deb rpm apk iso whl epub doc docx xls xlsx ppt pptx odt ods ics",
-}
-_BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_NEVER_READ = (
+    "css mjs map ico svg avif woff woff2 ttf eot otf xml rss atom wasm zip gz tgz bz2 xz 7z "
+    "rar tar jar exe msi dmg pkg deb rpm apk iso whl epub doc docx xls xlsx ppt pptx odt ods ics"
+)
+_BY_SUFFIX = dict.fromkeys(_NEVER_READ.split()) | CONTENT_TYPE_BY_SUFFIX
 
 
 class Ruling(NamedTuple):
