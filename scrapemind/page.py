@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-BlockKind = Literal["heading", "paragraph", "item", "term", "record", "table", "code"]
+BlockKind = Literal["heading", "paragraph", "item", "term", "record", "table", "code", "gap"]
+Voice = Literal["", "review", "comment", "example", "changelog"]
 PageStatus = Literal["ok", "partial", "unreadable"]
 Access = Literal["public", "private", "credentials", "file"]
 Problem = Literal[
@@ -21,6 +22,7 @@ Problem = Literal[
     "empty",
     "needs_browser",
     "needs_extra",
+    "gaps",  # All that was left unread stands in the blocks, as those of the kind `gap`.
 ]
 
 
@@ -40,6 +42,7 @@ class Block:
     table      a line a row, `| a | b |`, merged cells spread; a header, if there is one, is
                the first line and `| --- | --- |` the second
     code       verbatim, between fences; the first names the language
+    gap        says what stands here and was not read: `[Not read: a picture on page 12]`
     """
 
     kind: BlockKind
@@ -57,6 +60,8 @@ class Block:
     """A table's caption."""
     html: str = ""
     """A table's own HTML, for export."""
+    voice: Voice = ""
+    """Who speaks, if it is not the page itself."""
 
     @property
     def markdown(self) -> str:

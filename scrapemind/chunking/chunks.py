@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from scrapemind.chunking.outline import LABELS, PIECE_CHARS, Piece, PieceKind, cells, cut, pieces
-from scrapemind.page import Page
+from scrapemind.page import Page, Voice
 
 CHUNK_CHARS = 2000
 OVERLAP_CHARS = 200
@@ -40,6 +40,7 @@ class Part(NamedTuple):
     main: bool
     repeated: bool
     """It is here for context, and belongs to an earlier chunk."""
+    voice: Voice = ""
 
 
 class Passage(NamedTuple):
@@ -185,7 +186,9 @@ class _Writer:
         self._written.append(piece)
         span, block = (len(start), len(start) + len(text)), piece.block
         above = self._index.get(parent, -1)
-        self.parts.append(Part(piece.kind, *span, above, block.anchor, block.main, repeated))
+        self.parts.append(
+            Part(piece.kind, *span, above, block.anchor, block.main, repeated, block.voice)
+        )
 
     def _gap(self, piece: Piece) -> str:
         if not self._written:

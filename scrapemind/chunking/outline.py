@@ -8,7 +8,7 @@ from typing import Literal
 from scrapemind.page import Block
 
 PieceKind = Literal[
-    "heading", "term", "caption", "header", "row", "paragraph", "item", "record", "code"
+    "heading", "term", "caption", "header", "row", "paragraph", "item", "record", "code", "gap"
 ]
 LABELS = frozenset({"heading", "term", "caption", "header"})
 """The kinds that say what other pieces are about."""
