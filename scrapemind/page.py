@@ -146,6 +146,8 @@ class Page(Document):
     retry_after: float | None = None
     """Seconds that the server asked us to wait, with a 429 or 503."""
     rendered: bool = False
+    render_changed: bool = False
+    """The browser showed other text than the HTML alone holds."""
     render_seconds: float = 0
     render_aborted: bool = False
     """The browser ran out of time, and the page was taken as it stood."""

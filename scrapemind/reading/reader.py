@@ -18,7 +18,7 @@ from scrapemind.reading.formats.text import read_text
 from scrapemind.reading.http.fetch import ROBOT_NAME, Fetcher, FetchRequest, anything, onward
 from scrapemind.reading.http.response import ReadError, Response, Validators, strictest
 from scrapemind.reading.media import media_to_read, read_media
-from scrapemind.reading.web import WebReader
+from scrapemind.reading.web import Viewing, WebReader
 from scrapemind.settings import Settings
 from scrapemind.text.language import language_of
 
@@ -73,19 +73,21 @@ class PageReader:
         may_follow: Callable[[str], bool] = anything,
         wants: Callable[[str], bool] = anything,
         screenshot: Path | None = None,
+        look: bool = True,
     ) -> Page:
         """The page at an absolute URL. One that cannot be read is a result, not an error.
 
         If a `known` page has not changed, it comes back with a new `fetched_at`; bare validators
         give a page with `http_status` 304 and no content. `may_follow` is asked before each
         redirect, and a vetoed target is the `final_url` of a `refused` page. `wants` is asked
-        about the content type before a body is downloaded.
+        about the content type before a body is downloaded. A page with scripts or linked style
+        sheets is seen in the browser; without `look`, only if its HTML plainly needs one.
         """
         url = urls.identity(url)
         self._progress(Step("fetch", url))
         request = FetchRequest(url, self._deadline(), self._validators(known), may_follow, wants)
         try:
-            page, response = self._arrive(request, screenshot)
+            page, response = self._arrive(request, Viewing(look, screenshot))
         except ReadError as error:
             return outcome.failed(url, error)
         if response.status == 304 and request.known:
@@ -113,14 +115,14 @@ class PageReader:
             return None
         return Validators(known.final_url, known.etag, known.last_modified)
 
-    def _arrive(self, request: FetchRequest, screenshot: Path | None) -> tuple[Page, Response]:
+    def _arrive(self, request: FetchRequest, viewing: Viewing) -> tuple[Page, Response]:
         """Follow refreshes and scripted moves to the page itself, and read that."""
         url, access = request.page_url, strictest("public")
         for _ in range(limits.REFRESHES + 1):
             response = self._fetcher.fetch(url, request)
             response.access = access = strictest(access, response.access)
             page, started = outcome.page_of(request.page_url, response), time.monotonic()
-            if not (target := self._read_body(page, response, request, screenshot)):
+            if not (target := self._read_body(page, response, request, viewing)):
                 return page, response
             url = onward(response, target, request)
             request = replace(request, deadline=request.deadline + time.monotonic() - started)
@@ -131,16 +133,16 @@ class PageReader:
         )
 
     def _read_body(
-        self, page: Page, response: Response, request: FetchRequest, screenshot: Path | None
+        self, page: Page, response: Response, request: FetchRequest, viewing: Viewing
     ) -> str | None:
         if response.status == 304:
             return None
         kind = format_of(response)
         if kind is HTML:
-            return self._web.read(page, response, request, screenshot)
+            return self._web.read(page, response, request, viewing)
         if not response.ok:
             page.blocks = read_text(response.text[:1000]).blocks if kind else []
-        elif screenshot:
+        elif viewing.screenshot:
             raise UsageError(f"{page.url} is not a web page, so it has no screenshot.")
         else:
             try:

@@ -4,6 +4,7 @@ import re
 import socket
 import threading
 import time
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,15 @@ _REFRESH = re.compile(r"\s*[01]\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGN
 _FINAL = ("wall", "soft_404", "limit")
 
 
+@dataclass(frozen=True, slots=True)
+class Viewing:
+    """What a caller wants of the browser."""
+
+    look: bool = True
+    """Whether a page that looks whole is seen in it too, if scripts or styles may change it."""
+    screenshot: Path | None = None
+
+
 class WebReader:
     """Decides whether a page needs the browser, and starts one when the first does."""
 
@@ -43,14 +53,15 @@ class WebReader:
             pool.close()
 
     def read(
-        self, page: Page, response: Response, request: FetchRequest, screenshot: Path | None
+        self, page: Page, response: Response, request: FetchRequest, viewing: Viewing
     ) -> str | None:
         """Fill in `page`; or, if it only leads on to another URL, return that."""
         html = _whole_blocks(response.text) if response.cut_short else response.text
         found = self._extract(html, response.url)
         if response.ok and (target := _refresh(found, response)):
             return target
-        wanted = response.ok and self._wants_browser(found)
+        screenshot = viewing.screenshot
+        wanted = response.ok and self._wants_browser(found, look=viewing.look)
         if not (wanted or screenshot):
             _adopt(page, found, "Read it with --render auto.")
             return None
@@ -69,6 +80,7 @@ class WebReader:
             _save(rendering.picture, screenshot)
         if wanted:
             _note(page, rendering)
+            page.render_changed = _texts(drawn) != _texts(found)
         _adopt(page, drawn if wanted else found, outcome.ADVICE[None])
         if wanted and rendering.unfinished:
             reason = f"It was still loading after {limits.RENDER_SECONDS} s. Try again later."
@@ -78,9 +90,11 @@ class WebReader:
     def _extract(self, html: str, url: str) -> Extraction:
         return extract(html, url, selector=self._settings.selector)
 
-    def _wants_browser(self, found: Extraction) -> bool:
+    def _wants_browser(self, found: Extraction, *, look: bool) -> bool:
         if self._settings.render == "auto":
-            return found.needs_browser and found.problem not in _FINAL
+            return (found.needs_browser or (look and found.may_differ)) and (
+                found.problem not in _FINAL
+            )
         return self._settings.render == "always" and found.problem != "limit"
 
     def _render(
@@ -149,6 +163,10 @@ def _adopt(page: Page, found: Extraction, browser_advice: str) -> None:
         advice = browser_advice
     mark = outcome.mark_partial if found.status == "partial" else outcome.mark_unreadable
     mark(page, found.problem, outcome.arrived(page, found.why, advice))
+
+
+def _texts(found: Extraction) -> list[str]:
+    return [block.text for block in found.document.blocks]
 
 
 def _note(page: Page, rendering: "Rendering") -> None:

@@ -24,10 +24,19 @@ def reader():
         yield reader
 
 
-def test_a_whole_page_is_not_rendered(server, reader):
-    page = reader.read(server.add("/", article("Fees", f"<p>{FEE * 9}</p><script></script>")))
+@pytest.mark.parametrize(
+    ("extra", "look", "rendered", "changed"),
+    [
+        ("", True, False, False),
+        ("<script>1</script>", False, False, False),
+        ("<script>1</script>", True, True, False),
+        ("<script>document.write('<p>Dogs go free.</p>')</script>", True, True, True),
+    ],
+)
+def test_a_whole_page_is_looked_at_if_it_may_differ(server, reader, extra, look, rendered, changed):
+    page = reader.read(server.add("/", article("Fees", f"<p>{FEE * 9}</p>{extra}")), look=look)
 
-    assert (page.status, page.rendered) == ("ok", False)
+    assert (page.status, page.rendered, page.render_changed) == ("ok", rendered, changed)
 
 
 def test_waits_for_timers_and_data_and_loads_no_pictures(server, reader):

@@ -45,6 +45,8 @@ class Extraction:
     needs_browser: bool = False
     refresh_to: str | None = None
     """Where an immediate meta refresh leads."""
+    may_differ: bool = False
+    """It has scripts or linked style sheets, so a browser may show other text."""
 
 
 def extract(html: str, url: str, *, selector: str | None = None) -> Extraction:
@@ -78,7 +80,9 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     )
     is_stub = sum(len(block.text) for block in document.blocks) < _STUB_CHARS
     target = refresh_target(tree, links, is_stub=is_stub)
-    return Extraction(document, *verdict, None if target == url.partition("#")[0] else target)
+    target = None if target == url.partition("#")[0] else target
+    may_differ = bool(tree.scripts) or tree.css_matches("link[rel~=stylesheet i][href]")
+    return Extraction(document, *verdict, target, may_differ)
 
 
 def structured(tree: Tree, links: Links, chosen: set[int]) -> Layout:

@@ -71,6 +71,7 @@ def visit_page(config: VisitConfig, task: PageTask) -> Visit:
     page = config.readers.get(slow=task.slow).read(
         task.url,
         known=task.known,
+        look=False,
         may_follow=lambda target: _may_follow(config.rules, task, target),
         wants=lambda media_type: type_by_header(media_type, task.url) in scope.content_types,
     )
