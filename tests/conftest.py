@@ -6,6 +6,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from scrapemind.settings import Settings
+from tests.support.proxy import Tinyproxy
 from tests.support.server import Server
 
 hypothesis_settings.register_profile(
@@ -21,9 +22,10 @@ KEPT = ("SCRAPEMIND_MODEL_CACHE", "SCRAPEMIND_MODEL_SOURCE", "SCRAPEMIND_BROWSER
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
-    """Every test has an empty store, the small model, no key, and only loopback to talk to."""
+    """Every test has an empty store, the small model, no key, no proxy, and only loopback."""
     for name in list(os.environ):
-        if name.startswith(("SCRAPEMIND_", "GOOGLE_", "GEMINI_")) and name not in KEPT:
+        is_setting = name.startswith(("SCRAPEMIND_", "GOOGLE_", "GEMINI_")) and name not in KEPT
+        if is_setting or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SCRAPEMIND_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SCRAPEMIND_MODEL", "local-small")
@@ -40,6 +42,12 @@ def settings(isolated):
 def server():
     with Server() as server:
         yield server
+
+
+@pytest.fixture
+def proxy():
+    with Tinyproxy() as proxy:
+        yield proxy
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,6 @@
 """A loopback web server whose pages a test sets and changes, and which records each request."""
 
+import ssl
 import threading
 import time
 from collections.abc import Callable
@@ -51,6 +52,19 @@ class Server:
         """Serve `page` at `path`, and return its URL."""
         self.pages[path] = page
         return self.base + path
+
+    def secure(self, authority, *hosts):
+        """Speak HTTPS from now on, with a certificate for `hosts` from a `trustme.CA`."""
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        authority.issue_cert(*hosts).configure_cert(context)
+        accept = self._http.get_request
+
+        def accept_securely():
+            sock, address = accept()
+            return context.wrap_socket(sock, True, do_handshake_on_connect=False), address
+
+        self._http.get_request = accept_securely
+        self.base = self.base.replace("http:", "https:")
 
     def hits(self, path):
         return sum(request.path == path for request in self.requests)
