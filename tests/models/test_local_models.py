@@ -12,7 +12,7 @@ from scrapemind.models.embedders import embedder_for
 from scrapemind.models.local import hub
 from scrapemind.models.local.encoders import Reranker
 from scrapemind.models.local.reader import Reader
-from scrapemind.models.registry import LOCAL_SMALL, ModelSpec
+from scrapemind.models.registry import LOCAL_SMALL, MULTILINGUAL_RERANKER, ModelFile, ModelSpec
 from scrapemind.progress import silent
 from tests.support.server import Reply
 
@@ -39,6 +39,30 @@ def test_the_converted_reranker_matches_the_original(settings):
     np.testing.assert_allclose(scores, [1.53, -9.97], atol=0.3)
 
 
+@pytest.mark.parametrize(
+    ("question", "texts", "expected"),
+    [
+        (
+            "Wie hoch ist die Kaution?",
+            [
+                "Die Kaution für ein Tandem beträgt 135 Euro.",
+                "Die Räder sind bis 18 Uhr zurückzugeben.",
+            ],
+            [-1.06, -5.38],
+        ),
+        (
+            "保証金はいくらですか？",
+            ["タンデム自転車の保証金は一万円です。", "自転車は午後六時までに返却してください。"],
+            [-0.66, -6.42],
+        ),
+    ],
+)
+def test_the_multilingual_reranker_matches_the_original(question, texts, expected, settings):
+    """These values come from XLM-RoBERTa's forward pass, written out in NumPy in float32."""
+    scores = Reranker(settings, silent, MULTILINGUAL_RERANKER).score(question, texts)
+    np.testing.assert_allclose(scores, expected, atol=0.3)
+
+
 def test_the_reader_answers_and_knows_when_it_cannot(settings):
     reader, text = Reader(LOCAL_SMALL.weights, settings, silent), " ".join(TEXTS)
     known = reader.read("What is the deposit for a tandem?", text)
@@ -49,7 +73,7 @@ def test_the_reader_answers_and_knows_when_it_cannot(settings):
     assert yes > max(no, 0) + 1
 
 
-TINY = ModelSpec("acme/tiny", "a" * 40, 1, ("weights.bin",))
+TINY = ModelSpec("acme/tiny", "a" * 40, (ModelFile("weights.bin", 1_000_000, ""),))
 
 
 def copy(source, target):

@@ -1,6 +1,7 @@
 """Turn safetensors weights into CTranslate2's int8 format, a tensor at a time, without PyTorch."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from scrapemind.models.local.reader import REFUSAL_HANDICAP, REFUSAL_TOKEN
 
 HEAD = "head.npy"
 """A cross-encoder's last layer: its weights, then its bias."""
+_BASE_MODEL = re.compile(r"^(bert|roberta)\.")
 
 
 class Weights:
@@ -24,7 +26,7 @@ class Weights:
     def __init__(self, source: Path) -> None:
         self._path = source / "model.safetensors"
         with safe_open(self._path, "numpy") as file:
-            self._names = {name.removeprefix("bert."): name for name in file.keys()}  # noqa: SIM118
+            self._names = {_BASE_MODEL.sub("", name): name for name in file.keys()}  # noqa: SIM118
 
     def __contains__(self, name: str) -> bool:
         return name in self._names
@@ -51,6 +53,7 @@ class Weights:
 
 
 def bert(source: Path, target: Path) -> None:
+    """For BERT and XLM-RoBERTa, with or without a cross-encoder's head."""
     config, weights = json.loads((source / "config.json").read_bytes()), Weights(source)
     encoder: Any = specs.TransformerEncoderSpec(
         config["num_hidden_layers"],
@@ -64,7 +67,9 @@ def bert(source: Path, target: Path) -> None:
     encoder.scale_embeddings = False
     weights.linear(encoder.embeddings[0], "embeddings.word_embeddings")
     weights.linear(encoder.embeddings[1], "embeddings.token_type_embeddings")
-    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
+    is_roberta = config["model_type"] == "xlm-roberta"
+    first = config["pad_token_id"] + 1 if is_roberta else 0  # It counts on from its padding.
+    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"][first:]
     weights.norm(encoder.layernorm_embedding, "embeddings.LayerNorm")
     for n, layer in enumerate(encoder.layer):
         at, attention = f"encoder.layer.{n}", layer.self_attention
@@ -76,11 +81,17 @@ def bert(source: Path, target: Path) -> None:
         weights.linear(layer.ffn.linear_1, f"{at}.output.dense")
         weights.norm(layer.ffn.layer_norm, f"{at}.output.LayerNorm")
 
-    scores = "classifier.weight" in weights
+    # Both heads are a dense layer, tanh and a projection, on the first token.
+    dense, head = (
+        ("classifier.dense", "classifier.out_proj")
+        if is_roberta
+        else ("pooler.dense", "classifier")
+    )
+    scores = f"{head}.weight" in weights
     spec = specs.TransformerEncoderModelSpec(encoder, pooling_layer=scores)
     if scores:
-        weights.linear(spec.pooler_dense, "pooler.dense")
-        np.save(target / HEAD, np.append(weights["classifier.weight"], weights["classifier.bias"]))
+        weights.linear(spec.pooler_dense, dense)
+        np.save(target / HEAD, np.append(weights[f"{head}.weight"], weights[f"{head}.bias"]))
     vocabulary = _vocabulary(source, config["vocab_size"])
     spec.register_vocabulary(vocabulary)
     spec.config.unk_token = "[UNK]" if "[UNK]" in vocabulary else "<unk>"

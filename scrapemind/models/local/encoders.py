@@ -73,14 +73,14 @@ class LocalEmbedder:
 
 
 class Reranker:
-    """A cross-encoder for English."""
+    """A cross-encoder: by default, the one for English."""
 
-    def __init__(self, settings: Settings, progress: Progress) -> None:
-        self._bert = runtime.load(RERANKER, "bert", _Bert, settings, progress)
+    def __init__(self, settings: Settings, progress: Progress, model: ModelSpec = RERANKER) -> None:
+        self._bert = runtime.load(model, "bert", _Bert, settings, progress)
         self._head = np.load(self._bert.folder / "head.npy")
 
     def knows(self, word: str) -> bool:
-        """Whether a lower-case word is common enough in English to be in the vocabulary."""
+        """Whether a lower-case word is in the vocabulary. Only the English model can tell."""
         return self._bert.tokenizer.token_to_id(word) is not None
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:

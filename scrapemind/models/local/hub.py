@@ -82,7 +82,7 @@ def _on_disk(model: ModelSpec, settings: Settings) -> Path | None:
     """The user's own copy: in the folder that they named, or in Hugging Face's shared cache."""
     if settings.model_source:
         folder = settings.model_source / model.repo
-        if missing := [name for name in model.files if not (folder / name).is_file()]:
+        if missing := [file.name for file in model.files if not (folder / file.name).is_file()]:
             raise ModelError(
                 f"{folder} lacks {', '.join(missing)}. Download {model.repo} into it, "
                 "or unset SCRAPEMIND_MODEL_SOURCE."
@@ -90,7 +90,9 @@ def _on_disk(model: ModelSpec, settings: Settings) -> Path | None:
         return folder
     from huggingface_hub import try_to_load_from_cache
 
-    found = [try_to_load_from_cache(model.repo, f, revision=model.revision) for f in model.files]
+    found = [
+        try_to_load_from_cache(model.repo, f.name, revision=model.revision) for f in model.files
+    ]
     paths = [Path(path) for path in found if isinstance(path, str)]
     return paths[0].parent if len(paths) == len(found) else None
 
@@ -117,9 +119,9 @@ def _download(model: ModelSpec, folder: Path, progress: Progress) -> Path:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # It warns of each retry.
     progress(Step("download", detail, 0, total))
     try:
-        for name in model.files:
+        for file in model.files:
             path = hf_hub_download(
-                model.repo, name, revision=model.revision, local_dir=folder, tqdm_class=Relay
+                model.repo, file.name, revision=model.revision, local_dir=folder, tqdm_class=Relay
             )
             finished += Path(path).stat().st_size
     except (HTTPError, EntryNotFoundError, OfflineModeIsEnabled) as error:

@@ -14,16 +14,9 @@ from tokenizers import Tokenizer
 from scrapemind.models.local import hub
 from scrapemind.models.local.convert import Weights, save
 from scrapemind.models.local.runtime import cores
-from scrapemind.models.registry import ModelSpec
+from scrapemind.models.registry import WHISPER
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
-
-WHISPER = ModelSpec(
-    "openai/whisper-base",
-    "e37978b90ca9030d5170a5c07aadb050351a65bb",
-    293,
-    ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors"),
-)
 
 
 def transcriber(settings: Settings, progress: Progress) -> WhisperModel:
