@@ -122,4 +122,4 @@ def test_a_missing_extra_is_named(served, monkeypatch, module, extra, label):
     monkeypatch.setitem(sys.modules, module, None)
     monkeypatch.setattr(ocr, "_engine", ocr._engine.__wrapped__)
 
-    assert f"scrapemind[{extra}]" in served(b"x", label, ocr=True, transcribe=True).reason
+    assert f".[{extra}]" in served(b"x", label, ocr=True, transcribe=True).reason

@@ -94,7 +94,7 @@ def test_scanned_pages_are_owned_up_to(read_pdf):
     mixed = read_pdf(column(FILLER), PICTURE, "")
 
     assert (scanned.status, scanned.problem) == ("unreadable", "needs_extra")
-    assert "scrapemind[ocr]" in scanned.reason
+    assert '".[ocr]"' in scanned.reason
     assert (mixed.status, mixed.markdown) == ("partial", FILLER)
     assert "page 2 is a picture" in mixed.reason
 

@@ -8,10 +8,14 @@ from urllib.parse import urlsplit
 from scrapemind.page import Document, Page
 from scrapemind.progress import Progress
 from scrapemind.reading import limits, outcome
+from scrapemind.reading.formats.delimited import is_delimited
+from scrapemind.reading.formats.isolation import FileError
 from scrapemind.reading.formats.registry import (
+    CSV,
     FORMAT_BY_SUFFIX,
     FORMATS,
     HTML,
+    READABLE,
     TEXT,
     BinaryFormat,
     Format,
@@ -20,7 +24,6 @@ from scrapemind.reading.formats.registry import (
 from scrapemind.reading.http.response import ReadError, Response
 from scrapemind.settings import Settings
 
-_READABLE = "ScrapeMind reads HTML, PDF, text, Markdown, JSON and captions: convert it to one."
 _MAY_BE_TEXT = re.compile(
     r"|text/.*|.*(xml|yaml|script|json|pdf|octet-stream|download|unknown|binary)|\*/\*"
 )
@@ -50,11 +53,11 @@ def _unlabelled(response: Response, opening: str) -> TextFormat:
     named = FORMAT_BY_SUFFIX.get(PurePosixPath(urlsplit(response.url).path).suffix[1:].lower())
     if isinstance(named, TextFormat) and named.suffix_decides:
         return named
-    for entry in FORMATS:
+    for entry in reversed(FORMATS):  # HTML's opening is the loosest.
         if isinstance(entry, TextFormat) and entry.opening and re.match(entry.opening, opening):
             is_source = entry is HTML and response.content_type.startswith("text/")
             return TEXT if is_source else entry
-    return TEXT
+    return CSV if is_delimited(response.text) else TEXT
 
 
 def read_file(
@@ -63,11 +66,14 @@ def read_file(
     """Fill in `page`. Raises `ReadError` if there is nothing in it to read."""
     if kind is None:
         what = f"of the type {page.content_type[:80]}" if page.content_type else "of no known type"
-        raise ReadError("unsupported", outcome.arrived(page, f"a file {what}", _READABLE))
-    if isinstance(kind, TextFormat):
-        outcome.fill(page, _read_written(response, kind))
-    else:
-        resolve_name(f"{__package__}.{kind.reader}")(page, response.body, settings, progress)
+        raise ReadError("unsupported", outcome.arrived(page, f"a file {what}", READABLE))
+    try:
+        if isinstance(kind, TextFormat):
+            outcome.fill(page, _read_written(response, kind))
+        else:
+            resolve_name(f"{__package__}.{kind.reader}")(page, response.body, settings, progress)
+    except FileError as error:
+        raise ReadError(error.problem, outcome.arrived(page, error.what, error.advice)) from None
     if not page.blocks:
         raise ReadError("empty", outcome.arrived(page, "a file with no text", "Check the URL."))
 
@@ -75,7 +81,7 @@ def read_file(
 def _read_written(response: Response, kind: TextFormat) -> Document:
     text = response.text
     if response.cut_short:  # In the piece that the cut went through, `210` may have become `21`.
-        text = text[: max(text.rfind("\n"), text.rfind(',"'), 0)]
+        text = text[: max(text.rfind("\n"), 0 if kind is CSV else text.rfind(',"'), 0)]
     if max(map(text.count, kind.separators)) > limits.LINES:
         reason = f"It has more than {limits.LINES:,} lines or values. Try a part of it."
         raise ReadError("limit", reason)

@@ -15,7 +15,7 @@ from scrapemind.reading.formats.pdf.layout import blocks_of
 from scrapemind.reading.http.response import ReadError
 from scrapemind.settings import Settings
 
-HOW = "To read it, install the extra (pip install 'scrapemind[ocr]') and use --ocr."
+HOW = 'To read it, install the extra (pip install ".[ocr]" in the clone) and use --ocr.'
 
 _Box = tuple[float, ...]
 """Left, top, right and bottom."""

@@ -2,7 +2,7 @@
 
 import re
 
-from scrapemind.page import Block
+from scrapemind.page import Block, Document
 from scrapemind.reading.html.parse.inline import plain
 
 SENTENCE_END = re.compile(r"[.!?…。！？][\"')\]]*$")
@@ -33,6 +33,17 @@ def item_or_paragraph(text: str, anchor: str = "") -> Block:
 def gap(before: str, after: str) -> str:
     """What stands for the line break between two lines of one sentence."""
     return "" if _UNSPACED.fullmatch(before[-1:] + after[:1]) else " "
+
+
+def unread(what: str, anchor: str = "") -> Block:
+    return Block("gap", f"[Not read: {what}]", anchor=anchor)
+
+
+def titled(document: Document) -> Document:
+    """A file with no title of its own takes the heading that it opens with."""
+    headings = (block.text for block in document.blocks[:5] if block.kind == "heading")
+    document.title = document.title or next(headings, "")
+    return document
 
 
 def close_up_levels(blocks: list[Block]) -> list[Block]:

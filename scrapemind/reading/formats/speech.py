@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-HOW = "To read it, install the extra (pip install 'scrapemind[speech]') and use --transcribe."
+HOW = 'To read it, install the extra (pip install ".[speech]" in the clone) and use --transcribe.'
 
 _RATE = 16_000
 # Playlist formats are left out: FFmpeg would fetch their entries itself, past the guard.

@@ -26,7 +26,7 @@ def read_text(text: str, _url: str = "") -> Document:
             blocks.append(Block("heading", prose.tidy(lines[0]), level=level))
             del lines[:2]
         blocks += map(prose.item_or_paragraph, _unwrapped(lines))
-    return _titled(Document(blocks=prose.close_up_levels(blocks)))
+    return prose.titled(Document(blocks=prose.close_up_levels(blocks)))
 
 
 def _paragraphs(text: str) -> Iterator[list[str]]:
@@ -84,15 +84,14 @@ def read_markdown(text: str, url: str) -> Document:
     front = _FRONT_MATTER.match(text)
     parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
     html = parser.render(text[front.end() if front else 0 :])
-    document = extract(f"<main>{html}</main>", url, selector="main").document
+    document = read_fragment(html, url)
     if front:
         document.blocks.append(Block("paragraph", front[1], main=False))
         if title := re.search(r"^title:(.*)", front[1], re.MULTILINE):
             document.title = prose.tidy(title[1]).strip("\"'")
-    return _titled(document)
+    return prose.titled(document)
 
 
-def _titled(document: Document) -> Document:
-    headings = (block.text for block in document.blocks[:3] if block.kind == "heading")
-    document.title = document.title or next(headings, "")
-    return document
+def read_fragment(html: str, url: str) -> Document:
+    """HTML that is all content."""
+    return extract(f"<main>{html}</main>", url, selector="main").document
