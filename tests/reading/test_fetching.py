@@ -1,7 +1,5 @@
 import gzip
 import socket
-import ssl
-import subprocess
 import time
 import tracemalloc
 from dataclasses import replace
@@ -10,9 +8,11 @@ from email.utils import format_datetime
 
 import brotli
 import pytest
+import trustme
+import zstandard
 
 from scrapemind.reading import PageReader, ReadError, Validators, limits, read
-from scrapemind.reading.http import connections, fetch
+from scrapemind.reading.http import fetch
 from scrapemind.settings import Settings
 from tests.support.documents import deflated_zeros
 from tests.support.server import Reply, article
@@ -170,8 +170,10 @@ def test_a_slow_resolver_meets_the_deadline(monkeypatch, network):
         raw(HEAD + b"Content-Length: 99999999999\r\n\r\n"),
         Reply(deflated_zeros(1000), headers={"Content-Encoding": "deflate"}),
         Reply(brotli.compress(bytes(10**8), quality=1), headers={"Content-Encoding": "br"}),
+        Reply(zstandard.compress(bytes(10**8), 1), headers={"Content-Encoding": "zstd"}),
+        Reply(gzip.compress(gzip.compress(bytes(10**7))), headers={"Content-Encoding": "gzip"}),
     ],
-    ids=["endless", "declared", "deflate", "brotli"],
+    ids=["endless", "declared", "deflate", "brotli", "zstd", "twice"],
 )
 def test_too_much_is_refused_before_it_fills_memory(server, reader, monkeypatch, reply):
     monkeypatch.setattr(limits, "TEXT_BYTES", 2_000_000)
@@ -222,22 +224,18 @@ def test_keeps_a_connection_and_survives_its_loss(server, settings):
     assert ports[0] == ports[1] != ports[2]
 
 
-def test_a_certificate_must_be_trusted_and_for_the_name(server, at, monkeypatch):
-    making = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert"
-    naming = "-subj /CN=shop.test -addext subjectAltName=DNS:shop.test"
-    subprocess.run(["openssl", *making.split(), *naming.split()], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain("cert", "key")
-    accept = server._http.get_request
-    server._http.get_request = lambda: (context.wrap_socket(accept()[0], True), ("", 0))
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"])
+def test_a_certificate_must_be_trusted_and_for_the_name(server, at, monkeypatch, variable):
+    server.secure(authority := trustme.CA(), "shop.test")
+    authority.cert_pem.write_to_path(f"{variable}.pem")
     server.add("/", PAGE)
-    monkeypatch.setattr(connections, "_tls", connections._tls.__wrapped__)
-    shop, other = (at(host).replace("http:", "https:") for host in ("shop.test", "other.test"))
 
-    assert "cannot be trusted" in read(shop).reason
-    monkeypatch.setenv("SSL_CERT_FILE", "cert")
-    assert read(shop).status == "ok"
-    assert "cannot be trusted" in read(other).reason
+    assert "cannot be trusted" in read(at("shop.test")).reason
+    monkeypatch.setenv(variable, "mistyped.pem")
+    assert f"mistyped.pem. Name a PEM file in {variable}" in read(at("shop.test")).reason
+    monkeypatch.setenv(variable, f"{variable}.pem")
+    assert read(at("shop.test")).status == "ok"
+    assert "cannot be trusted" in read(at("other.test")).reason
 
 
 def test_robots_headers_for_us_or_everyone_count(server, reader):

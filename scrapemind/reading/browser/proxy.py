@@ -1,17 +1,20 @@
 """A loopback SOCKS5 proxy that puts a browser's every connection through the guard.
 
 Interception inside the browser misses WebSockets, workers and pop-ups; a proxy misses nothing,
-and it is the proxy, not the browser, that looks names up.
+and it is the proxy, not the browser, that looks names up and knows the user's own proxy.
 """
 
 import asyncio
 import logging
+import re
 import socket
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address
 
 from scrapemind.reading import limits
+from scrapemind.reading.http.proxies import Proxy, ProxySocket, authority
 from scrapemind.reading.http.response import ReadError
 
 log = logging.getLogger(__name__)
@@ -22,6 +25,9 @@ Connect = Callable[[str, int], socket.socket]
 _NO_LOGIN = b"\5\0"
 _GRANTED, _DENIED = (b"\5" + code + b"\0\1" + bytes(6) for code in (b"\0", b"\2"))
 _CONNECT, _NAME, _IPV4 = 1, 3, 1
+_PIECE = 1 << 16
+_PLAIN_REQUEST = re.compile(rb"[A-Z]+ /(?!.*\r\nupgrade: *websocket)", re.IGNORECASE | re.DOTALL)
+_BODY_LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)", re.IGNORECASE)
 
 
 @asynccontextmanager
@@ -57,20 +63,53 @@ class _Relay:
             log.debug("browser connection not made: %s", error)
             writer.write(_DENIED)
             return
-        far_reader, far_writer = await asyncio.open_connection(sock=sock)
-        try:
-            writer.write(_GRANTED)
-            await asyncio.gather(self._pump(reader, far_writer), self._pump(far_reader, writer))
-        finally:
-            far_writer.transport.abort()
+        writer.write(_GRANTED)
+        with sock, suppress(ReadError, OSError):
+            pieces = _pieces(reader, first := await reader.read(_PIECE))
+            if isinstance(sock, ProxySocket) and _PLAIN_REQUEST.match(first):
+                pieces = _forwarded(pieces, sock.proxy, authority(host, port))
+            elif isinstance(sock, ProxySocket):
+                deadline = time.monotonic() + limits.RENDER_SECONDS
+                sock = await asyncio.to_thread(sock.proxy.tunnel, sock, host, port, deadline)
+            far_reader, far_writer = await asyncio.open_connection(sock=sock.dup())
+            sock.close()
+            try:
+                replies = _pieces(far_reader)
+                await asyncio.gather(self._pump(pieces, far_writer), self._pump(replies, writer))
+            finally:
+                far_writer.transport.abort()
 
-    async def _pump(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _pump(self, pieces: AsyncIterator[bytes], writer: asyncio.StreamWriter) -> None:
         with suppress(OSError):
-            while self._allowance > 0 and (piece := await reader.read(1 << 16)):
+            while self._allowance > 0 and (piece := await anext(pieces, b"")):
                 self._allowance -= len(piece)
                 writer.write(piece)
                 await writer.drain()
         writer.close()
+
+
+async def _pieces(reader: asyncio.StreamReader, first: bytes = b"") -> AsyncIterator[bytes]:
+    if first:
+        yield first
+    while piece := await reader.read(_PIECE):
+        yield piece
+
+
+async def _forwarded(
+    pieces: AsyncIterator[bytes], proxy: Proxy, target: str
+) -> AsyncIterator[bytes]:
+    """The browser's requests as an HTTP proxy wants them: with the checked host, and the login."""
+    login = "".join(f"\r\n{name}: {value}" for name, value in proxy.headers.items()).encode()
+    unsent, body_left = b"", 0
+    async for piece in pieces:
+        unsent += piece
+        if not body_left and b"\r\n\r\n" in unsent:
+            head, end, unsent = unsent.partition(b"\r\n\r\n")
+            body_left = int(length[1]) if (length := _BODY_LENGTH.search(head)) else 0
+            yield head.replace(b" ", f" http://{target}".encode(), 1) + login + end
+        if body := unsent[:body_left]:
+            unsent, body_left = unsent[len(body) :], body_left - len(body)
+            yield body
 
 
 async def _destination(

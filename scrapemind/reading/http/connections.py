@@ -4,8 +4,8 @@ httpcore2 speaks HTTP and keeps the pool. It has no sockets of its own: it asks 
 which ignores the host's name and follows the request's `Route`.
 """
 
-import io
 import logging
+import os
 import re
 import socket
 import ssl
@@ -15,13 +15,17 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from http.client import HTTPException, HTTPMessage
+from pathlib import Path
 from selectors import EVENT_READ, DefaultSelector
 from typing import Any
 
 import httpcore2
 
-from scrapemind.reading.http.guard import Route, seconds_left
+from scrapemind.reading.http.deadline import seconds_left
+from scrapemind.reading.http.guard import Route
+from scrapemind.reading.http.response import ReadError
 
+_AUTHORITY_FILES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 _IDLE_CONNECTIONS = 16
 _IDLE_SECONDS = 30  # After longer, a router may have dropped it without a word.
 _LONGEST_HEAD = 100_000
@@ -39,13 +43,21 @@ logging.getLogger("httpcore2.http11").setLevel(logging.INFO)
 
 
 @cache
-def _tls() -> ssl.SSLContext:
-    """Trusts the system's authorities, and Mozilla's for a Python that finds none."""
+def _tls(*files: str | None) -> ssl.SSLContext:
+    """Trusts the system's authorities, Mozilla's for a Python that finds none, and the user's."""
     import certifi
 
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
+    for variable, file in zip(_AUTHORITY_FILES, files, strict=True):
+        try:
+            if file:
+                context.load_verify_locations(*((None, file) if Path(file).is_dir() else (file,)))
+        except OSError:
+            reason = f"No certificates could be read from {file}. Name a PEM file in {variable}."
+            raise ReadError("network", reason) from None
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # Browsers accept such chains.
+    context.options &= ~getattr(ssl, "OP_IGNORE_UNEXPECTED_EOF", 0)
     return context
 
 
@@ -74,7 +86,12 @@ class _TimedStream(httpcore2.NetworkStream):
         return self._sock
 
     def read(self, max_bytes: int, *_: Any, **__: Any) -> bytes:
-        data, self._unread = self._unread or self._timed().recv(max_bytes), b""
+        try:
+            data, self._unread = self._unread or self._timed().recv(max_bytes), b""
+        except ssl.SSLEOFError:
+            if not self._awaits_reply:
+                raise
+            data = b""
         if not self._awaits_reply:
             return data
         if not data:
@@ -99,7 +116,10 @@ class _TimedStream(httpcore2.NetworkStream):
     def start_tls(
         self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, *_: Any, **__: Any
     ) -> "_TimedStream":
-        return _TimedStream(ssl_context.wrap_socket(self._timed(), server_hostname=server_hostname))
+        secured = ssl_context.wrap_socket(
+            self._timed(), server_hostname=server_hostname, suppress_ragged_eofs=False
+        )
+        return _TimedStream(secured)
 
     def get_extra_info(self, info: str) -> bool | None:
         if info != "is_readable":  # Asked of an idle connection, to learn if it was closed.
@@ -119,30 +139,25 @@ class _GuardedBackend(httpcore2.NetworkBackend):
         return _TimedStream(exchange.route.connect(port, exchange.deadline))
 
 
-class Reply(io.RawIOBase):
-    """A reply's status and headers, and its body as a file that is still to be read."""
+class Reply:
+    """A reply's status and headers, and its body, which is still to be read."""
 
     def __init__(self, response: httpcore2.Response) -> None:
         self.status, self.headers = response.status, HTTPMessage()
         for name, value in response.headers:
             self.headers[name.decode("latin-1")] = value.decode("latin-1")
-        self._pieces, self._rest = response.iter_stream(), b""
+        self._response = response
 
     def info(self) -> HTTPMessage:
         """The headers, as a cookie jar asks for them."""
         return self.headers
 
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
+    def pieces(self) -> Iterator[bytes]:
+        """The body as it arrives. Raises `OSError` where it breaks off."""
         try:
-            data = self._rest or next(self._pieces, b"")
+            yield from self._response.iter_stream()
         except httpcore2.ProtocolError:  # The body ended early, or its chunks are malformed.
             raise ConnectionResetError from None
-        size = min(len(data), len(buffer))
-        buffer[:size], self._rest = data[:size], data[size:]
-        return size
 
 
 class Connections:
@@ -166,13 +181,14 @@ class Connections:
             _exchange.reset(token)
 
     def _send(self, url: str, route: Route, headers: Mapping[str, str]) -> httpcore2.Response:
-        host, slash, target = url.partition("#")[0].partition("://")[2].partition("/")
-        origin = httpcore2.URL(url).origin
+        address = url.partition("#")[0]
+        host, slash, path = address.partition("://")[2].partition("/")
+        origin, target = httpcore2.URL(url).origin, slash + path
+        if proxy := route.forwarder(origin.port):
+            target, headers = address, {**headers, **proxy.headers}
         request = httpcore2.Request(
             "GET",
-            httpcore2.URL(
-                scheme=origin.scheme, host=origin.host, port=origin.port, target=slash + target
-            ),
+            httpcore2.URL(scheme=origin.scheme, host=origin.host, port=origin.port, target=target),
             headers=[
                 (name, value.strip(" \t").encode("latin-1"))
                 for name, value in {"host": host, **headers}.items()
@@ -189,7 +205,7 @@ class Connections:
     def _pool(self, route: Route, secure: bool) -> httpcore2.ConnectionPool:
         """A connection to a private address never serves a request that was routed as public."""
         pool = httpcore2.ConnectionPool(
-            ssl_context=_tls() if secure else None,  # Loading the authorities is slow.
+            ssl_context=_tls(*map(os.getenv, _AUTHORITY_FILES)) if secure else None,  # It is slow.
             max_connections=None,
             max_keepalive_connections=_IDLE_CONNECTIONS,
             keepalive_expiry=_IDLE_SECONDS,

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from http.client import HTTPException
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import tenacity
 
@@ -116,7 +116,8 @@ class Fetcher:
             raise
 
     def _get(self, url: str, request: FetchRequest) -> Response:
-        route = self.guard.route(urls.host(url), request.page_url, request.deadline)
+        scheme, host, port = _target(url)
+        route = self.guard.route(host, request.page_url, request.deadline, scheme)
         access: Access = "private" if route.private else "public"
         if self.credentials.are_personal(url, request.page_url):
             access = "credentials"
@@ -124,12 +125,14 @@ class Fetcher:
             url, route, self._headers(url, request), request.deadline
         ) as reply:
             log.debug("GET %s: %d", url, reply.status)
-            self.credentials.keep_cookies(url, reply)
             response = Response(url, reply.status, _headers_of(reply), b"", access)
+            if proxy := route.forwarder(port):
+                proxy.check(reply.status, response.headers, host)
+            self.credentials.keep_cookies(url, reply)
             if response.ok and not request.wants(response.content_type):
                 reason = f"Files of the type {response.content_type} are skipped."
                 raise ReadError("unsupported", reason, url, reply.status)
-            receive(reply, response, request.max_bytes, request.deadline)
+            receive(reply, response, request.max_bytes)
             return response
 
     def _headers(self, url: str, request: FetchRequest) -> dict[str, str]:
@@ -145,6 +148,8 @@ class Fetcher:
 
     def _explained(self, error: Exception, url: str) -> ReadError:
         host = urls.host(url)
+        if proxy := self.guard.proxies.choose(*_target(url)):
+            host += f" by way of the {proxy}"
         if isinstance(error, TimeoutError):
             reason = (
                 f"{host} did not answer within {self._timeout:g} s. "
@@ -154,7 +159,7 @@ class Fetcher:
         if isinstance(error, ssl.SSLCertVerificationError):
             reason = (
                 f"The certificate of {host} cannot be trusted: {error.verify_message.rstrip('.')}. "
-                "If it comes from your own authority, name that in SSL_CERT_FILE."
+                "If it comes from your company's own authority, name that in SSL_CERT_FILE."
             )
         elif isinstance(error, ssl.SSLError):
             reason = f"No secure connection to {host} could be made. It may only speak http://."
@@ -186,15 +191,21 @@ def onward(response: Response, location: str, request: FetchRequest) -> str:
     return target
 
 
+def _target(url: str) -> tuple[str, str, int]:
+    parts = urlsplit(url)
+    return parts.scheme, urls.host(url), parts.port or (443 if parts.scheme == "https" else 80)
+
+
 def _pause(state: tenacity.RetryCallState) -> float:
     asked = state.outcome and not state.outcome.failed and state.outcome.result().retry_after
     return float(asked or _FIRST_WAIT * 2 ** (state.attempt_number - 1))
 
 
 def _headers_of(reply: Reply) -> dict[str, str]:
-    """Of a repeated header the last counts, except for robots, which each may get a line."""
+    """Of a repeated header the last counts, except for lists: of codings, and of robots."""
     headers = {name.lower(): value for name, value in reply.headers.items()}
     headers.pop("set-cookie", None)
-    if rules := reply.headers.get_all("x-robots-tag"):
-        headers["x-robots-tag"] = "\n".join(rules)
+    for name, separator in (("content-encoding", ","), ("x-robots-tag", "\n")):
+        if values := reply.headers.get_all(name):
+            headers[name] = separator.join(values)
     return headers
