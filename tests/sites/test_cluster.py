@@ -67,3 +67,10 @@ def test_a_scheduler_that_is_not_there_is_explained(site, monkeypatch):
         pass
     with pytest.raises(ScrapeMindError, match="No Dask scheduler"):
         site.crawl(cluster=closed.base.replace("http", "tcp"))
+
+
+def test_without_dask_the_message_installs_from_the_clone(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ScrapeMindError, match=r"\.\[cluster\]") as refusal:
+        clusters.Cluster("tcp://127.0.0.1:8786")
+    assert "scrapemind[" not in str(refusal.value)

@@ -1,6 +1,8 @@
 """Workers on a Dask Distributed cluster. The frontier, the manners and the store stay here."""
 
 import contextlib
+import shlex
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future
@@ -32,7 +34,8 @@ class Cluster(Workers):
             from distributed import Client
         except ImportError:
             raise UsageError(
-                "A cluster needs Dask. Install it with: pip install 'scrapemind[cluster]'."
+                "A cluster needs Dask. In your clone of ScrapeMind, run: "
+                f'{shlex.quote(sys.executable)} -m pip install ".[cluster]"'
             ) from None
         self._address = address
         try:
