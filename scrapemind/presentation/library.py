@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from scrapemind.store import Forgotten, Stored, Version
 
 SHOWN_WEEKS = 12
+SHOWN_URLS = 5
 
 count, percent = "{:,.0f}".format, "{:.0%}".format
 
@@ -47,7 +48,7 @@ def report_figures(report: "Report") -> list[tuple[str, str, str]]:
     causes = dotted(*(f"{n:,} {cause}" for cause, n in report.failures_by_cause.items()))
     renders = f"{counted(report.rendered, 'page')}, {span(report.seconds_per_render)} each"
     return [
-        ("Pages", count(report.pages), ""),
+        ("Pages", count(report.pages), of_stored(report)),
         ("Not yet fetched", count(report.waiting), ""),
         ("Staleness P50", span(report.staleness.p50), ""),
         ("Staleness P90", span(report.staleness.p90), ""),
@@ -71,6 +72,28 @@ def crawl_counts(summary: "CrawlSummary", fetched: str = "fetched") -> list[str]
         "rendered": summary.rendered,
     }
     return [f"{n:,} {what}" for what, n in counts.items() if n] or ["nothing to fetch"]
+
+
+def named_pages(
+    summary: "CrawlSummary", most: int = SHOWN_URLS
+) -> list[tuple[str, list[str], str]]:
+    """For each thing that happened to pages: its word, the first URLs, and how many more."""
+    groups = {
+        "added": summary.added_urls,
+        "changed": summary.changed_urls,
+        "removed": summary.removed_urls,
+        "failed": summary.failed_urls,
+    }
+    return [
+        (what, urls[:most], f"and {len(urls) - most:,} more" if len(urls) > most else "")
+        for what, urls in groups.items()
+        if urls
+    ]
+
+
+def of_stored(site: "CrawlSummary | Report") -> str:
+    """Duplicates are stored, but are not among the pages that answer."""
+    return f"of {site.pages + site.duplicates:,} stored" if site.duplicates else ""
 
 
 def stale_note(entry: "Stored") -> str:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from scrapemind import urls
 from scrapemind.errors import UsageError
+from scrapemind.page_types import host_of
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
 from scrapemind.sites.records import site_named, stored_scope
 from scrapemind.sites.running import run_context, run_site
 from scrapemind.sites.scope.definition import Scope, load_scope
-from scrapemind.sites.scope.rules import Rules, folder_of, host_of
+from scrapemind.sites.scope.rules import Rules, folder_of
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Store
 from scrapemind.store.crawls import RunKind

@@ -24,6 +24,12 @@ def site_named(store: Store, name: str) -> Collection:
     raise UsageError(f"There is no site named {redact(name)!r}. {advice}.")
 
 
+def is_unfinished(name: str, *, settings: Settings | None = None) -> bool:
+    """Whether a site's crawl is still going, or ended early. A refresh finishes it."""
+    with Store(settings) as store:
+        return bool(store.crawl_tables(site_named(store, name)).unfinished_crawl())
+
+
 def decisions(
     name: str, *, failed: bool = False, settings: Settings | None = None
 ) -> list[Decision]:

@@ -11,7 +11,7 @@ from scrapemind.progress import Progress, Step, silent
 from scrapemind.settings import Settings
 from scrapemind.sites.records import site_named, stored_scope
 from scrapemind.sites.running import RunContext, run_context, run_site
-from scrapemind.sites.single_pages import lacking_credentials, refresh_pages
+from scrapemind.sites.single_pages import refresh_pages
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Collection, Store
 from scrapemind.store.store import SiteBusy
@@ -106,10 +106,8 @@ def _refresh_site(
         with store.site_lock(site.name):
             if not (scope := stored_scope(store, site.name)):
                 return None
-            if not store.crawl_tables(site).used_credentials():
-                context = context if named else context.without_credentials()
-            elif warning := lacking_credentials(scope.name, context.settings):
-                return CrawlSummary(site=scope.name, ok=False, warnings=[warning])
+            if not (named or store.crawl_tables(site).used_credentials()):
+                context = context.without_credentials()
             return run_site(context, scope, "refresh_all" if everything else "refresh")
     except SiteBusy as busy:
         if named:

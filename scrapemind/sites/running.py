@@ -9,14 +9,16 @@ from dataclasses import asdict, dataclass, replace
 
 from scrapemind import urls
 from scrapemind.progress import Progress, Step
+from scrapemind.reading.http.credentials import Credentials
 from scrapemind.settings import Settings
 from scrapemind.sites.analysis.site_wide import analyse_site
-from scrapemind.sites.engine import visit
+from scrapemind.sites.engine import strangers, visit
 from scrapemind.sites.engine.census import take_census
 from scrapemind.sites.engine.cluster import Cluster
 from scrapemind.sites.engine.coordinator import Coordinator
 from scrapemind.sites.engine.discovery import Discovery
 from scrapemind.sites.engine.outcomes import GRACE_DAYS, Outcomes
+from scrapemind.sites.engine.pacing import is_busy_status
 from scrapemind.sites.engine.readers import RunReaders
 from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.engine.workers import Workers
@@ -64,11 +66,19 @@ def run_site(
     dry_run: bool = False,
 ) -> CrawlSummary:
     """`typed_urls` may hold passwords. A scope that was guessed from one may be widened."""
-    crawl = CrawlState(context.store, scope, draft=dry_run)
-    run = crawl.run = _new_run(kind, crawl.last_run)
+    store, site = context.store, Collection.site(scope.name)
+    signed_in, is_new = (
+        _is_signed_in(context.settings, [*scope.seeds, *typed_urls]),
+        not store.find(site),
+    )
+    if store.crawl_tables(site).used_credentials() and not (signed_in or dry_run):
+        warning = f"{scope.name} was read with credentials, so it was left. Give them again."
+        return CrawlSummary(site=scope.name, ok=False, warnings=[warning])
+    crawl = CrawlState(store, scope, draft=dry_run)
+    run = crawl.run = _new_run(kind, crawl)
     summary = CrawlSummary(site=scope.name, dry_run=dry_run, resumed=0 < run.since < run.started_at)
     before = crawl.health(run.started_at)
-    signed_in = bool(context.settings.cookies or context.settings.headers)
+    guessed = typed_urls or (crawl.unfinished and kind != "retry" and _is_implied(scope))
     discovery = Discovery(crawl, Rules(scope, signed_in=signed_in), run, summary)
     outcomes = Outcomes(crawl, discovery, summary)
     with _visit_config(context, discovery.rules, crawl, typed_urls) as config:
@@ -76,16 +86,20 @@ def run_site(
         coordinator.seeds_only = dry_run
         discovery.begin()
         coordinator.drain(context.stop, context.progress)
-        for _ in range(MAX_MOVES if typed_urls else 0):
+        for _ in range(MAX_MOVES if guessed else 0):
             if wider := _wider(discovery.rules, crawl):
                 discovery.rescope(wider)
                 coordinator.drain(context.stop, context.progress)
-    _conclude(summary, context, discovery, outcomes)
+    _conclude(summary, context, crawl, discovery, outcomes)
+    outcomes.mark_broken_links()
+    for entry in sorted(outcomes.failed, key=lambda entry: entry.url):
+        summary.count("failed", entry.url)
     if dry_run:
-        summary.fetched = summary.new = 0
         read = [entry.url for entry in discovery.frontier.attempts if entry.state == "stored"]
         summary.planned = [*read, *(entry.url for entry in discovery.frontier.in_order())]
     else:
+        for entry, change in outcomes.readings.items():
+            summary.count(change, entry.url)
         _make_searchable(summary, context, crawl, discovery.rules)
     run.finished_at = time.time()
     summary.seconds = round(run.finished_at - run.started_at, 2)
@@ -94,9 +108,26 @@ def run_site(
     summary.near_duplicates = after.near_duplicates
     take_census(summary, crawl, discovery, run.since or run.started_at)
     run.health = asdict(after) | {"staleness_p90_before": before.staleness_p90}
-    run.summary = asdict(summary)
+    run.summary = summary.for_record()
     crawl.flush()
+    if is_new and not (dry_run or crawl.profiles or _may_yet_answer(summary, outcomes)):
+        store.crawl_tables(site).discard()
     return summary
+
+
+def _is_signed_in(settings: Settings, typed_urls: list[str]) -> bool:
+    credentials = Credentials(settings, typed_urls)
+    return any(credentials.are_personal(url, url) for url in typed_urls)
+
+
+def _is_implied(scope: Scope) -> bool:
+    return len(scope.seeds) == 1 and not (scope.allow or scope.allow_regex)
+
+
+def _may_yet_answer(summary: CrawlSummary, outcomes: Outcomes) -> bool:
+    """Whether a crawl that took no page was cut off or put off, and not aimed at nothing."""
+    statuses = (entry.http_status or 0 for entry in outcomes.failed)
+    return summary.stopped == "interrupted" or any(map(is_busy_status, statuses))
 
 
 @contextmanager
@@ -126,11 +157,12 @@ def _make_searchable(
         summary.stopped = "interrupted"
 
 
-def _new_run(kind: RunKind, last: CrawlRun | None) -> CrawlRun:
-    now = time.time()
+def _new_run(kind: RunKind, crawl: CrawlState) -> CrawlRun:
+    """A crawl resumes one that was cut off, and a refresh finishes any that ended early."""
+    now, last = time.time(), crawl.last_run
     cut_off = last and (not last.finished_at or last.summary["stopped"] == "interrupted")
-    if last and cut_off and kind == last.kind == "crawl":
-        return CrawlRun(started_at=now, kind=kind, since=last.since)
+    if crawl.unfinished and (kind == "refresh" or (kind == "crawl" and cut_off)):
+        return CrawlRun(started_at=now, kind=kind, since=crawl.unfinished.since)
     return CrawlRun(started_at=now, kind=kind, since=now if kind in ("crawl", "refresh_all") else 0)
 
 
@@ -151,7 +183,11 @@ def _wider(rules: Rules, crawl: CrawlState) -> Rules | None:
 
 
 def _conclude(
-    summary: CrawlSummary, context: RunContext, discovery: Discovery, outcomes: Outcomes
+    summary: CrawlSummary,
+    context: RunContext,
+    crawl: CrawlState,
+    discovery: Discovery,
+    outcomes: Outcomes,
 ) -> None:
     """Pages are removed only by a run that saw the whole site, and saw it well."""
     hosts = [h for h in discovery.frontier.hosts.values() if h.name in discovery.rules.hosts]
@@ -176,6 +212,13 @@ def _conclude(
         summary.stopped = (
             "vanished" if 2 * len(outcomes.missing) > len(outcomes.failed) else "errors"
         )
+    elif _may_be_signed_out(context, crawl, discovery, outcomes):
+        summary.stopped = "vanished"
+        summary.warnings.append(
+            f"{len(outcomes.missing)} of the stored pages have vanished, and the site shows your "
+            "credentials no more than it shows a stranger, so they are kept. Sign in again. If "
+            "they really are gone, forget them."
+        )
     elif spared := outcomes.remove_missing():
         summary.stopped = "vanished"
         summary.warnings.append(
@@ -183,7 +226,18 @@ def _conclude(
             f"kept: for {GRACE_DAYS} days, or for as long as no page answers. To be rid of them "
             "now, forget the site."
         )
-    summary.failed = len(outcomes.failed)
+
+
+def _may_be_signed_out(
+    context: RunContext, crawl: CrawlState, discovery: Discovery, outcomes: Outcomes
+) -> bool:
+    lost = next((entry for entry in outcomes.missing if entry.access == "credentials"), None)
+    if not lost:
+        return False
+    with _visit_config(context.without_credentials(), discovery.rules, crawl, ()) as stranger:
+        return not strangers.sees_less(
+            stranger, lost, crawl, outcomes, discovery.frontier, context.stop
+        )
 
 
 def embed_collection(context: RunContext, collection: Collection) -> int:

@@ -1,8 +1,8 @@
 """What a crawl or a refresh gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from scrapemind.page import Page
 
@@ -28,6 +28,14 @@ class CrawlSummary:
     seconds: float = 0
     new_share: float = 0
     """The share of the allowed URLs that the last run did not know."""
+    added_urls: list[str] = field(default_factory=list)
+    """The pages counted in `new`."""
+    changed_urls: list[str] = field(default_factory=list)
+    """The other pages counted in `fetched`."""
+    removed_urls: list[str] = field(default_factory=list)
+    """The pages counted in `removed`."""
+    failed_urls: list[str] = field(default_factory=list)
+    """The URLs counted in `failed`."""
 
     pages: int = 0
     """Pages that answer questions."""
@@ -44,11 +52,31 @@ class CrawlSummary:
     ok: bool = True
     """False if the run stopped early, or if it leaves nothing to answer from."""
     stopped: Stopped | None = None
+    """`interrupted`, `errors` or `vanished`."""
     resumed: bool = False
     warnings: list[str] = field(default_factory=list)
     dry_run: bool = False
     planned: list[str] = field(default_factory=list)
     """In a dry run, the URLs that would be taken first, in order."""
+
+    def count(self, change: str, url: str) -> None:
+        """Count and name a page that is `new`, `changed`, `unchanged`, `gone` or `failed`."""
+        self.fetched += change in ("new", "changed")
+        self.new += change == "new"
+        self.unchanged += change == "unchanged"
+        self.removed += change == "gone"
+        self.failed += change == "failed"
+        named = {
+            "new": self.added_urls,
+            "changed": self.changed_urls,
+            "gone": self.removed_urls,
+            "failed": self.failed_urls,
+        }
+        named.get(change, []).append(url)
+
+    def for_record(self) -> dict[str, Any]:
+        """Without the lists of pages, which would grow with every run and outlive `forget`."""
+        return {name: value for name, value in asdict(self).items() if not name.endswith("_urls")}
 
     def count_render(self, page: Page) -> None:
         self.rendered += page.rendered

@@ -4,12 +4,20 @@ Times are seconds since the epoch. Each table's columns are the fields of the cl
 """
 
 import json
+import tomllib
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import astuple, dataclass, field, fields
 from operator import attrgetter
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from scrapemind.page_types import host_of, page_type, split_locale, wanted
+from scrapemind.store.collection import VERSIONS, Collection, PageFilter, View, path_of, tag_of
 from scrapemind.store.database import Database
+from scrapemind.store.index import keywords
+
+if TYPE_CHECKING:
+    from scrapemind.store.store import Store
 
 SCHEMA = """
 CREATE TABLE crawl_sites (
@@ -99,8 +107,8 @@ class Entry:
 
     @property
     def failed(self) -> bool:
-        """Whether its last reading did."""
-        return self.state in ("failed", "missing")
+        """Whether its last reading did. A page that is gone has a `problem` while it is linked."""
+        return self.state in ("failed", "missing") or (self.state == "gone" and bool(self.problem))
 
 
 @dataclass(slots=True, kw_only=True)
@@ -116,6 +124,7 @@ class Profile:
     canonical: str
     alternates: list[str]
     rendered: bool
+    """The browser showed other text than its HTML holds."""
     words: int = 0
     text_density: float = 0
     heading_depth: int = 0
@@ -172,6 +181,17 @@ _TABLES: dict[type[Record], str] = {
     CrawlRun: "crawl_runs",
 }
 _JSON = {"feeds", "alternates", "missing_locales", "demoted", "summary", "health"}
+# A failure counts, unless it shows that there is nothing to read.
+_UNREAD = """(state = 'waiting' OR state = 'failed' AND NOT held AND CASE problem
+    WHEN 'http' THEN http_status IN (401, 403, 408, 429) OR http_status >= 500
+    ELSE problem NOT IN ('empty', 'refused', 'unsupported') END)"""
+# Any other rule, such as one that is added later, counts as hiding something.
+_HIDES_NOTHING = """('outside', 'campaign', 'session', 'search', 'tags', 'account', 'cart',
+    'calendar', 'pagination', 'loop', 'action', 'placeholder')"""
+_DOCUMENTS = (
+    *(".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".rtf"),
+    *(".epub", ".csv", ".tsv", ".txt", ".md", ".html", ".htm"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,9 +231,9 @@ class CrawlTables:
         sql = f"REPLACE INTO {_TABLES[kind]} (collection_id, {columns}) VALUES (?{marks})"
         self._db.run_many(sql, map(row, records))
 
-    def drop(self, kind: type[Entry | Profile], urls: Iterable[str]) -> None:
+    def drop(self, kind: type[Entry | Profile], gone: Iterable[str]) -> None:
         sql = f"DELETE FROM {_TABLES[kind]} WHERE collection_id = ? AND url = ?"
-        self._db.run_many(sql, ((self._site, url) for url in urls))
+        self._db.run_many(sql, ((self._site, url) for url in gone))
 
     def forget_url(self, url: str) -> None:
         """Erase what a crawl knew of one page."""
@@ -230,16 +250,66 @@ class CrawlTables:
         sql = "SELECT url_hash FROM forgotten WHERE collection = ?"
         return set(self._db.column(sql, (self._site,)))
 
-    def waiting_urls(self) -> int:
-        """How many allowed URLs have yet to be read. While any have, the site is known in part.
+    def discard(self) -> None:
+        """Delete a site that has never had a page."""
+        with self._db.writing():
+            if not self.has_versions() and not self.forgotten_hashes():
+                self._db.run("DELETE FROM collections WHERE id = ?", (self._site,))
+                self._db.run(f"DROP TABLE IF EXISTS {keywords.site_table(self._site)}")
 
-        One that failed counts, unless the failure shows that it has nothing to read.
-        """
-        sql = """SELECT count(*) FROM crawl_urls WHERE collection_id = ? AND (state = 'waiting'
-                 OR state = 'failed' AND NOT held AND CASE problem
-                     WHEN 'http' THEN http_status IN (401, 408, 429) OR http_status >= 500
-                     ELSE problem NOT IN ('empty', 'refused', 'unsupported') END)"""
+    def correct_clock(self, now: float) -> None:
+        """Move back what was recorded while the clock was fast. Its age is unknown: it is due."""
+        values = {"site": self._site, "now": now}
+        latest = self._db.value(
+            """SELECT max(coalesce(finished_at, started_at)) FROM crawl_runs
+               WHERE collection_id = :site""",
+            values,
+        )
+        with self._db.writing():
+            self._db.run(
+                """UPDATE crawl_runs SET started_at = started_at - :by, since = max(0, since - :by),
+                       finished_at = finished_at - :by
+                   WHERE collection_id = :site AND coalesce(finished_at, started_at) > :now""",
+                values | {"by": (latest or now) - now},
+            )
+            self._db.run(
+                """UPDATE crawl_urls SET due_at = 0, found_at = min(found_at, :now),
+                       checked_at = min(checked_at, :now), read_at = min(read_at, :now),
+                       missing_since = min(missing_since, :now)
+                   WHERE collection_id = :site AND max(found_at, checked_at) > :now""",
+                values,
+            )
+
+    def unfinished_crawl(self) -> CrawlRun | None:
+        """The last crawl, unless it or a refresh after it has been over the whole site."""
+        for run in self.load(CrawlRun, last_first=True):
+            ended = run.finished_at and run.summary["stopped"] in (None, "vanished")
+            if ended and run.kind != "retry" and run.health["pages"]:
+                return None
+            if run.kind == "crawl":
+                return run
+        return None
+
+    def waiting_urls(self) -> int:
+        """How many allowed URLs have yet to be read. While any have, the site is known in part."""
+        sql = f"SELECT count(*) FROM crawl_urls WHERE collection_id = ? AND {_UNREAD}"
         return int(self._db.value(sql, (self._site,)))
+
+    def unread(self) -> Iterator[tuple[str, str]]:
+        """Each URL that may have content and is not held, with its state."""
+        sql = f"""SELECT url, state, rule FROM crawl_urls WHERE collection_id = ?
+                  AND ({_UNREAD} OR state = 'denied' AND rule NOT IN {_HIDES_NOTHING})"""
+        for url, state, rule in self._db.stream(sql, (self._site,)):
+            if rule != "content type" or path_of(url).lower().endswith(_DOCUMENTS):
+                yield url, state
+
+    def full_hosts(self) -> set[str]:
+        """Those whose budget of pages is spent."""
+        site = next(self.load(SiteRecord), None)
+        budget = tomllib.loads(site.scope)["max_pages"] if site else 0
+        sql = "SELECT url FROM crawl_urls WHERE collection_id = ? AND held"
+        held = Counter(map(host_of, self._db.column(sql, (self._site,))))
+        return {host for host, pages in held.items() if pages >= budget}
 
     def next_due(self, after: float) -> float:
         sql = "SELECT min(due_at) FROM crawl_urls WHERE collection_id = ? AND held AND due_at > ?"
@@ -253,3 +323,44 @@ class CrawlTables:
         """Whether any page is stored, if only as history."""
         sql = "SELECT 1 FROM pages WHERE collection = ? LIMIT 1"
         return bool(self._db.value(sql, (self._site,)))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Unsearched:
+    """Counts of the pages that a search of a site did not see. False if there are none."""
+
+    over_budget: int = 0
+    denied: int = 0
+    """By a rule that may hide content: not duplicates, traps, actions, assets or other sites."""
+    failed: int = 0
+    """Broken links aside, and pages that answer from an older copy."""
+    not_reached: int = 0
+    """The crawl has not come to them yet."""
+    partial: int = 0
+    """Searched, but read only in part."""
+
+    def __bool__(self) -> bool:
+        return any(astuple(self))
+
+
+def unsearched(store: "Store", site: Collection, page_filter: PageFilter) -> Unsearched:
+    """What a search within `page_filter` could not see. An unread page is judged by its URL."""
+    tables, view = store.crawl_tables(site), View(store.find(site) or 0, page_filter=page_filter)
+    counts = Counter[str]()
+    with store.reading():
+        full = tables.full_hosts()
+        for url, state in tables.unread():
+            waiting = "over_budget" if host_of(url) in full else "not_reached"
+            counts[waiting if state == "waiting" else state] += _may_lie_within(url, page_filter)
+        sql = f"SELECT count(*) FROM {VERSIONS} WHERE {view.where} AND v.status = 'partial'"
+        return Unsearched(**counts, partial=store.db.value(sql, view.values()))
+
+
+def _may_lie_within(url: str, page_filter: PageFilter) -> bool:
+    path, kind, language = page_filter.path, page_filter.page_type, page_filter.language
+    if path and not path_of(url).startswith(path_of(path)):
+        return False
+    if kind and page_type(url) != kind.strip().lower():
+        return False
+    locale = language and split_locale(url)[0]
+    return not locale or wanted(locale, [tag_of(language)])

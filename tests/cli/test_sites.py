@@ -133,3 +133,12 @@ def test_watching_prints_each_round_until_it_is_told_to_stop(site):
         first = json.loads(process.stdout.readline())
         process.terminate()
         assert (first["unchanged"], process.wait(20)) == (3, 130)
+
+
+def test_refresh_names_the_first_few_pages_of_each_change(server, start, site):
+    added = [server.add(f"/docs/n{n}", article(f"New {n}", f"<p>Note {n}.</p>")) for n in range(7)]
+    server.add("/docs/plans", PLANS + "".join(f'<a href="{url}">New</a>' for url in added))
+    server.add("/docs/help/keys", Reply("", 410))
+    lines = [line.split() for line in run("refresh", "--all", "--no-embed").stdout.splitlines()]
+    assert ["changed", f"{start}plans"] in lines and ["removed", f"{start}help/keys"] in lines
+    assert ["added", added[0]] in lines and ["and", "2", "more"] in lines

@@ -347,3 +347,31 @@ def test_a_script_needs_no_main_guard_and_loads_no_model(site, tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False)
     assert (done.stdout, done.stderr) == ("31\n['loky']\n", "")
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_under_a_budget_breadth_comes_first(site, resumed):
+    modules, guides = ([f"/{name}/p{n}" for n in range(30)] for name in ("api", "blog"))
+    site.page("/", to=["/api/", "/blog/", "/about/us", "/terms.pdf"])
+    site.text("/terms.pdf", "The terms are these.")
+    site.text("/sitemap.xml", "\n".join(site.base + path for path in modules))
+    for path in [*modules, "/api/"]:
+        site.page(path, to=modules)
+    for path in [*guides, "/about/us", "/blog/"]:
+        site.page(path, to=guides * (path == "/blog/"))
+    if resumed:
+        site.crawl(max_pages=1, delay=0.001)
+    site.crawl(max_pages=35, delay=0.001)
+    assert {"/about/us", "/terms.pdf"} <= set(site.asked())
+    assert len(site.stored() & set(guides)) >= 7
+
+
+@pytest.mark.parametrize("mistake", ["path", "port"])
+def test_a_mistyped_url_leaves_no_site(site, mistake):
+    with Server() as closed:
+        pass
+    site.pages(1, "/docs/")
+    typed = f"{site.base}/dcos/" if mistake == "path" else f"{closed.base}/docs/"
+    assert not crawl(typed, name="site", delay=0, embed=False).ok
+    with Store(site.settings) as store:
+        assert store.collections() == []

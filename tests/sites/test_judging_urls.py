@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapemind import urls
-from scrapemind.page_types import page_type
-from scrapemind.sites.analysis.locales import product_area, split_locale
+from scrapemind.page_types import page_type, split_locale
+from scrapemind.sites.analysis.locales import product_area
 from scrapemind.sites.scope.definition import Scope
 from scrapemind.sites.scope.rules import Rules, folder_of
 from scrapemind.sites.scope.traps import without_noise

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from scrapemind.sites.engine.pacing import UNPACED_CONCURRENCY, Pace
 from scrapemind.sites.scope import sitemaps
+from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.sitemaps import parse_listing
 from tests.support.server import Reply, article
 from tests.support.site import links, prose
@@ -175,3 +176,51 @@ def test_a_sitemap_that_fails_is_tried_again_and_then_warned_of(site, failures):
     site.server.add("/sitemap.xml", [*[Reply("", 503)] * failures, site.page("/unlinked")])
     warned = any("sitemap.xml could not be read" in w for w in site.crawl().warnings)
     assert (warned, "/unlinked" in site.stored()) == (failures == 3, failures == 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "allowed", "delay"),
+    [
+        ("User-agent: Scrape\nAllow: /\nUser-agent: *\nDisallow: /", False, 0),
+        ("User-agent: ScrapeMind-Pro\nDisallow: /\nCrawl-delay: 9", True, 0),
+        ("User-agent: ScrapeMind/0.1.0\nDisallow: /", False, 0),
+        ("User-agent: *\nDisallow: /\nuser-agent: SCRAPEMIND # us\nDisallow:", True, 0),
+        ("User-agent: scrapemind\nCrawl-delay: 2\nUser-agent: b\nDisallow: /", False, 2),
+        ("User-agent: b\nCrawl-delay: 9\n\nUser-agent: *\nDisallow: /", False, 0),
+        ("User-agent: *\nSitemap: /s\nNoindex: /\nUser-agent: b\nDisallow: /", False, 0),
+        ("User-agent: *\nAllow: /b\nUser-agent: b\nDisallow: /", True, 0),
+        (
+            "User-agent: *\rDisallow: /b\rUser-agent: b\rAllow: /\rUser-agent: *\rDisallow: /a",
+            False,
+            0,
+        ),
+        ("Disallow: /\nUser-agent: *\nCrawl-delay: 3", True, 3),
+    ],
+)
+def test_groups_in_robots_txt_are_formed_and_chosen_as_rfc_9309_says(text, allowed, delay):
+    assert (Robots(text).allows(f"{HOME}a"), Robots(text).crawl_delay) == (allowed, delay)
+
+
+@pytest.mark.parametrize(
+    ("loc", "path"),
+    [
+        (b"/b?x=1&y=2&amp;z=3&copy", "b?x=1&y=2&z=3&copy"),
+        (b"<![CDATA[/b?x=1&y=2]]>", "b?x=1&y=2"),
+        (b"/b\x01", None),
+        (b"/b\xff", None),
+        (b"/b</lo>", None),
+    ],
+)
+def test_a_fault_in_a_sitemap_costs_one_url_at_most(loc, path):
+    rows = b"".join(b"<url><loc>%s</loc></url>" % each for each in (b"/a?b&c", loc, b"/z"))
+    listing = parse_listing(b"<urlset>%s</urlset>" % rows, HOME)
+    assert list(listing.pages) == [HOME + each for each in ("a?b&c", path, "z") if each]
+    assert listing.partial == (not path)
+
+
+def test_a_damaged_sitemap_is_warned_of_and_a_web_page_in_its_place_is_not(site):
+    site.pages(1)
+    site.server.add("/sitemap.xml", article("Not found", "<p>Try<br>again & again</p>"))
+    assert site.crawl().warnings == []
+    site.text("/sitemap.xml", "<urlset><url><loc>/p0</loc></url><url><loc>/p")
+    assert "sitemap.xml could be read only in part" in site.crawl().warnings[0]

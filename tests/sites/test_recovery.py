@@ -3,12 +3,15 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import psutil
 import pytest
 
-from tests.support.server import article
-from tests.support.site import mixed_site, prose, wait_until
+from scrapemind import sites
+from scrapemind.store.crawls import CrawlRun
+from tests.support.server import Reply, article
+from tests.support.site import NAME, mixed_site, prose, wait_until
 
 
 def children_of(pid):
@@ -72,3 +75,46 @@ def test_a_page_that_crashes_its_worker_fails_alone(site):
     site.server.add("/p5", crash)
     assert site.crawl().fetched == 24
     assert set(site.decisions(failed=True)) == {"/p5"}
+
+
+@pytest.mark.parametrize("start", ["/docs/", "/old/", "/docs/intro"])
+@pytest.mark.parametrize("fault", [None, "/robots.txt", "the seed"])
+def test_a_refresh_finishes_a_crawl_that_ended_before_its_first_page(site, start, fault):
+    paths = site.pages(3, "/docs/")
+    site.page("/docs/intro", to=paths)
+    site.server.add("/old/", Reply("", 301, {"Location": "/docs/"}))
+    pages, stop = dict(site.server.pages), threading.Event()
+    if fault:
+        site.server.add(fault.replace("the seed", start), Reply("", 503))
+    else:
+        stop.set()
+    assert site.crawl(start, stop=stop).pages == 0
+    site.server.pages = pages
+    assert site.refresh(everything=False).pages == 4
+
+
+def test_a_crawl_is_unfinished_until_a_run_reaches_its_end(site):
+    site.pages(2)
+    stop = threading.Event()
+    stop.set()
+    site.crawl(stop=stop)
+    assert sites.is_unfinished(NAME)
+    site.refresh(everything=False)
+    assert not sites.is_unfinished(NAME)
+    stop.clear()
+    site.server.add("/p0", lambda _: stop.set())
+    assert site.refresh(stop=stop).stopped and not sites.is_unfinished(NAME)
+
+
+@pytest.mark.parametrize("run", ["crawl", "refresh", "refresh all"])
+def test_pages_read_while_the_clock_was_fast_are_read_again(site, monkeypatch, run):
+    site.pages(2)
+    with monkeypatch.context() as fast:
+        now = time.time
+        fast.setattr(time, "time", lambda: now() + 7200)
+        site.crawl()
+    site.page("/p0", "It holds news.")
+    summary = site.crawl() if run == "crawl" else site.refresh(everything=run != "refresh")
+    assert (summary.fetched, summary.unchanged, site.found("news")) == (1, 2, {"/p0"})
+    assert site.refresh(everything=False).unchanged == 0
+    assert [run.summary["fetched"] for run in site.records(CrawlRun)] == [3, 1, 0]

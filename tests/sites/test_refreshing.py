@@ -9,7 +9,7 @@ from scrapemind.models.embedders import embedder_for
 from scrapemind.reading import read
 from scrapemind.sites import refresh, refreshing, watch
 from scrapemind.store import Collection, Store, embed, forget, search
-from scrapemind.store.crawls import Entry
+from scrapemind.store.crawls import CrawlRun, Entry
 from tests.support.server import Reply, Server, article
 from tests.support.site import SITE, Site, prose, with_etag
 
@@ -343,3 +343,15 @@ def test_watching_refreshes_again_until_it_is_stopped(site, monkeypatch):
     assert next(rounds).fetched == 1
     stop.set()
     assert list(rounds) == []
+
+
+def test_a_run_names_its_pages_and_the_record_of_it_does_not(site):
+    paths = site.pages(4)
+    assert sorted(site.crawl().added_urls) == [site.base + path for path in ["/", *paths]]
+    site.page("/p0", "It holds news.", to=["/fresh"])
+    site.page("/fresh")
+    site.server.pages |= {"/p1": Reply("", 410), "/p2": Reply("", 500)}
+    summary = site.refresh()
+    named = [summary.added_urls, summary.changed_urls, summary.removed_urls, summary.failed_urls]
+    assert named == [[site.base + path] for path in ("/fresh", "/p0", "/p1", "/p2")]
+    assert "/fresh" not in repr(site.records(CrawlRun))  # `forget` would have to erase it.

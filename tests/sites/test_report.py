@@ -200,9 +200,23 @@ def test_a_page_that_was_asked_about_has_a_report(settings):
 
 
 def test_an_empty_site_and_an_unknown_name_are_explained(site):
+    site.server.add("/", Reply("", 503))
     site.crawl()
     found = report(NAME)
     assert (found.pages, found.failures, found.breached) == (0, 1, False)
     assert found.message.startswith("No page is stored")
     with pytest.raises(UsageError, match="scrapemind list"):
         report("other")
+
+
+def test_a_link_that_broke_after_the_crawl_is_a_failure_until_it_is_taken_down(site):
+    site.pages(2)
+    site.crawl()
+    del site.server.pages["/p0"]
+    for _ in range(2):
+        site.refresh()
+        assert report(NAME).failures_by_cause == {"http 404": 1}
+        assert set(site.decisions(failed=True)) == {"/p0"}
+    site.page("/", to=["/p1"])
+    site.refresh()
+    assert report(NAME).failures == 0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.views.printout import Printout
-from scrapemind.presentation.library import crawl_counts
+from scrapemind.presentation.library import crawl_counts, named_pages, of_stored
 from scrapemind.text.humanize import counted, dotted, span
 
 if TYPE_CHECKING:
@@ -41,11 +41,18 @@ def _outcome(out: Printout, summary: "CrawlSummary") -> None:
     mark = (f"✓ {summary.site}", "bold green") if summary.ok else (f"! {summary.site}", "bold red")
     run = dotted(summary.resumed and "resumed", summary.stopped and "stopped early")
     pages = f"{counted(summary.pages, 'page')} to answer from"
-    if summary.duplicates:  # They are stored too, so `list` counts them.
-        pages += f", of {summary.pages + summary.duplicates:,} stored"
+    pages = ", ".join(filter(None, [pages, of_stored(summary)]))
     out.add(mark, f"  {pages}", (f"  {run}", "dim"))
     embedded = summary.embedded and f"{counted(summary.embedded, 'chunk')} embedded"
     out.add(dotted(*crawl_counts(summary), embedded, span(summary.seconds)), margin="  ")
+    for what, urls, more in named_pages(summary):
+        out.gap()
+        for url in urls:
+            out.add(
+                (f"{what:<9}", "red" if what == "failed" else "dim"), url, margin="  ", wrap=False
+            )
+        if more:
+            out.add((more, "dim"), margin=" " * 11)
 
 
 def decisions_view(out: Printout, decisions: Sequence["Decision"]) -> None:

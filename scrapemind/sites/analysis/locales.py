@@ -1,47 +1,10 @@
-"""Which locale a page is in, and which pages are translations of each other."""
+"""Which pages are translations of each other, and which part of a site each is in."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from scrapemind.page_types import split_locale
 from scrapemind.store.crawls import Profile
-
-_SURE = "ar bg da de el en es fa fi fr he hu ja ko lt lv nb nl pt ro ru sk sl sv th tr vi zh"
-# Also folders such as /hr/, /it/ or /id/, so they count only if the page is in that language.
-_DOUBTFUL = "bn ca cs et eu gl hi hr id is it ml ms no pl sq sr sw ta uk ur"
-_CODES = "|".join(f"{_SURE} {_DOUBTFUL}".split())
-_TAG = rf"(?P<tag>(?:{_CODES})(?:[-_](?:[a-z]{{2}}|han[st]|\d{{3}}))?)"
-_PLACES = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"^[^/]*(?:/[^/?]*){{0,3}}?(?P<cut>/{_TAG})(?=[/?]|$)",
-        rf"(?P<cut>[?&](?:lang|language|locale|hl)={_TAG})(?=&|$)",
-        rf"/[^/?]*(?P<cut>\.{_TAG})(?=\.html?$|(?<=\.html\.\w\w)$)",
-        rf"^(?P<cut>{_TAG}\.)(?=[^/.]+\.[^/.]+)",
-    )
-]
-_INDEX = re.compile(r"/(index\.\w+)?$")
-
-
-def split_locale(url: str, language: str = "") -> tuple[str, str]:
-    """The locale that a URL names, if any, and its slug: what its translations have in common."""
-    slug, locale = url.partition("://")[2], ""
-    for place in _PLACES:
-        if match := place.search(slug):
-            tag = match["tag"].lower().replace("_", "-")
-            if tag[:2] in _SURE.split() or tag[:2] == language:
-                locale, slug = tag, slug[: match.start("cut")] + slug[match.end("cut") :]
-                break
-    if "?" not in slug:
-        slug = slug.replace("&", "?", 1)
-    return locale, _INDEX.sub("", slug.removeprefix("www."))
-
-
-def wanted(locale: str, languages: Iterable[str]) -> bool:
-    """Whether one of `languages` covers the locale: `pt` covers `pt-br`, and the reverse."""
-    return any(
-        f"{a}-".startswith(f"{b}-") for x in languages for a, b in ((locale, x), (x, locale))
-    )
 
 
 def product_area(url: str, root: str) -> str:

@@ -4,10 +4,9 @@ from dataclasses import replace
 from math import log
 
 from scrapemind.page import Page
-from scrapemind.page_types import page_type
+from scrapemind.page_types import page_type, split_locale
 from scrapemind.sites.analysis import boilerplate
 from scrapemind.sites.analysis.fingerprints import fingerprint, minhash, pack, words
-from scrapemind.sites.analysis.locales import split_locale
 from scrapemind.store.crawls import Profile
 
 THIN_WORDS = 50
@@ -29,7 +28,7 @@ def profile_of(page: Page, links: list[str]) -> Profile:
         updated=page.updated or page.published,
         canonical=page.canonical,
         alternates=sorted(set(page.alternates.values())),
-        rendered=page.rendered,
+        rendered=page.render_changed,
         title_hash=fingerprint(page.title) >> 1,  # SQLite's integers are signed.
         roles=boilerplate.roles(page),
         signature=minhash(content),

@@ -3,11 +3,14 @@
 import re
 from collections import Counter
 
+from scrapemind.page_types import host_of
 from scrapemind.sites.engine.discovery import Discovery
 from scrapemind.sites.engine.state import CrawlState
-from scrapemind.sites.scope.rules import OUTSIDE, host_of
+from scrapemind.sites.scope.actions import POSSIBLE_ACTION
+from scrapemind.sites.scope.rules import OUTSIDE
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store.crawls import Entry
+from scrapemind.text.humanize import counted
 
 JUMP = 100
 """New URLs. More than this, and more than were known, or mostly of one shape, suggest a trap."""
@@ -32,6 +35,15 @@ def take_census(
     if discovery.unread_listings and not summary.stopped:
         unread = ", ".join(discovery.unread_listings[:3])
         warnings.append(f"{unread} could not be read, so pages may be missing. Refresh later.")
+    if discovery.partial_listings:
+        partial = ", ".join(discovery.partial_listings[:3])
+        warnings.append(f"{partial} could be read only in part, so pages may be missing.")
+    if doubtful := [entry.url for entry in entries if entry.rule == POSSIBLE_ACTION]:
+        warnings.append(
+            f"{counted(len(doubtful), 'link')} might change the site and went unfollowed, such as "
+            f'{doubtful[0]}. If they only show pages, put lift = ["{POSSIBLE_ACTION}"] in a scope '
+            "file."
+        )
     if not summary.pages and not summary.stopped:
         warnings.append(_why_nothing(crawl, discovery))
     elif len(crawl.profiles) == 1 and not summary.waiting and not summary.stopped:

@@ -22,6 +22,7 @@ from scrapemind.sites.engine.discovery import Discovery
 from scrapemind.sites.engine.frontier import Host
 from scrapemind.sites.engine.outcomes import Outcomes
 from scrapemind.sites.engine.pacing import UNPACED_CONCURRENCY, is_overloaded
+from scrapemind.sites.engine.sampling import Sampling
 from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.engine.visit import PageTask, Visit, VisitConfig
 from scrapemind.sites.engine.workers import Workers
@@ -49,6 +50,9 @@ class Coordinator:
         self._config, self._workers, self._crawl = config, workers, crawl
         self._discovery, self._outcomes = discovery, outcomes
         self._frontier = discovery.frontier
+        self._sampling = Sampling(
+            crawl, self._frontier, enabled=config.rules.scope.render == "auto"
+        )
         self._flying: dict[Future[Any], tuple[Host, Callable[[Future[Any]], None]]] = {}
         self._landed: SimpleQueue[Future[Any]] = SimpleQueue()
         self._attempts: Counter[str] = Counter()
@@ -108,7 +112,8 @@ class Coordinator:
         if host.listings or not entry:
             return partial(self._ask_listing, host, robots)
         # A retry goes alone: that is gentler, and a page that crashes its worker harms no other.
-        if self._frontier.attempts[entry] and host.pace.busy:
+        # What may be an action waits too, since the pages in flight may show that it is one.
+        if host.pace.busy and (self._frontier.attempts[entry] or self._discovery.hung_word(url)):
             return None
         return partial(self._ask_page, host, entry, robots)
 
@@ -167,24 +172,28 @@ class Coordinator:
         host.alone = bool(self._frontier.attempts[entry]) and not robots.fault
         self._frontier.attempts[entry] += 1
         if robots.fault:
-            self._outcomes.fail(entry, "network", robots.fault, None)
+            self._outcomes.fail(entry, "network", robots.fault, robots.http_status)
             return
         last_try = self._frontier.attempts[entry] == ATTEMPTS
         task = PageTask(entry.url, robots, last_try=last_try, slow=entry in self._frontier.slow)
+        task = replace(task, look=self._sampling.looks_at(entry.url))
         if profile := self._crawl.profiles.get(entry.url):
             known = Validators(entry.url, entry.etag, entry.last_modified)
             task = replace(
                 task,
-                known=known,
+                known=None if self._sampling.needs_browser(entry.url) else known,
                 content_hash=entry.content_hash,
                 roles=profile.roles,
                 words=profile.words,
             )
         if reserved := not entry.held:
             host.reserve()
-        self._submit(host, partial(self._got_page, host, entry, reserved), visit.visit_page, task)
+        then = partial(self._got_page, host, entry, task, reserved)
+        self._submit(host, then, visit.visit_page, task)
 
-    def _got_page(self, host: Host, entry: Entry, reserved: bool, future: Future[Visit]) -> None:
+    def _got_page(
+        self, host: Host, entry: Entry, task: PageTask, reserved: bool, future: Future[Visit]
+    ) -> None:
         if reserved:
             host.refund()
         attempts, known_broken = self._frontier.attempts[entry], bool(entry.failures)
@@ -195,6 +204,8 @@ class Coordinator:
         now = time.monotonic()
         host.pace.answered(now, result.seconds, strained=busy, retry_after=page.retry_after)
         self._outcomes.record(entry, result)
+        for unseen in self._sampling.learn(task, result):
+            self._outcomes.read_again(unseen)
         self._read += result.outcome == "read"
         if failed and attempts < ATTEMPTS and (busy or page.problem in ("cut_short", None)):
             self._discovery.queue(entry)

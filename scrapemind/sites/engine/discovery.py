@@ -2,16 +2,18 @@
 
 import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from scrapemind import urls
+from scrapemind.page_types import host_of, split_locale
 from scrapemind.sites.analysis.fingerprints import fingerprint, unpack
 from scrapemind.sites.analysis.redaction import is_personal
 from scrapemind.sites.engine.frontier import Frontier
 from scrapemind.sites.engine.state import CrawlState
+from scrapemind.sites.scope.actions import ACTION, POSSIBLE_ACTION, hung_on
 from scrapemind.sites.scope.robots import Robots
-from scrapemind.sites.scope.rules import OUTSIDE, Rules, Ruling, host_of
+from scrapemind.sites.scope.rules import OUTSIDE, Rules, Ruling
 from scrapemind.sites.scope.sitemaps import Listing
 from scrapemind.sites.scope.traps import without_noise
 from scrapemind.sites.summary import CrawlSummary
@@ -30,17 +32,23 @@ class Discovery:
         self, crawl: CrawlState, rules: Rules, run: CrawlRun, summary: CrawlSummary
     ) -> None:
         self.rules, self._crawl, self._run, self._summary = rules, crawl, run, summary
-        self.frontier = Frontier(rules.scope, Counter(map(host_of, crawl.profiles)))
+        self.frontier = Frontier(rules.scope, crawl.profiles)
         self.dates: dict[str, str] = {}
         """What this run's sitemaps and feeds give as each page's date."""
         self.overflowed = False
         self.unread_listings: list[str] = []
+        self.partial_listings: list[str] = []
+        self._hung = defaultdict[str, dict[str, set[Entry]]](dict)
+        """The URLs that are another page's and one word, by that word and then by slug."""
         self._feeds = crawl.site.feeds
         self._inbound = inbound_links(crawl)
         self._listings: set[str] = set()
 
     def begin(self) -> None:
         """Judge the known URLs by today's scope, and queue those that this run is for."""
+        for start in filter(None, map(self._crawl.destination, self.rules.scope.seeds)):
+            if profile := self._crawl.profiles.get(start.url):
+                self.frontier.near.update(unpack(profile.links))
         for entry in list(self._crawl.entries.values()):
             self._judge(entry)
         for seed in self.rules.scope.seeds:
@@ -75,11 +83,15 @@ class Discovery:
             self._judge(new)
         return self.entry(page) if noise else crawl.entries.get(url)
 
-    def follow(self, links: Iterable[str], *, first_time: bool) -> None:
+    def follow(self, links: Iterable[str], *, first_time: bool, from_start: bool) -> None:
         """Take in a page's links. A waiting page moves up each time that its links double."""
         known, frontier = self._crawl.entries, self.frontier
         for link in links:
             entry = known.get(link) or self.entry(link)
+            if from_start and entry:
+                frontier.near.add(fingerprint(entry.url))
+                if entry in frontier:
+                    self.queue(entry)
             if first_time and entry and entry in frontier:
                 self._inbound[key := fingerprint(entry.url)] += 1
                 if self._inbound[key].bit_count() == 1:
@@ -107,11 +119,12 @@ class Discovery:
         """Take a page out of service, if it is in, and give its place in the budget back."""
         if entry.held:
             self._crawl.retire(entry)
-            self._summary.removed += 1
+            self._summary.count("gone", entry.url)
             self.frontier.host(entry.url).refund()
 
     def add_listing(self, url: str) -> None:
-        if url not in self._listings and len(self._listings) < MAX_LISTINGS:
+        is_new = url not in self._listings and len(self._listings) < MAX_LISTINGS
+        if is_new and self.rules.is_harmless(url):
             self._listings.add(url)
             self.frontier.host(url).listings.append(url)
 
@@ -123,6 +136,8 @@ class Discovery:
                 self.add_listing(feed)
 
     def take_listing(self, listing: Listing, base: str) -> None:
+        if listing.partial and not listing.failed:
+            self.partial_listings.append(base)
         for link in _absolute(listing.sitemaps, base):
             self.add_listing(link)
         for written, date in listing.pages.items():
@@ -154,11 +169,32 @@ class Discovery:
             for link in _absolute(robots.sitemaps, origin):
                 self.add_listing(link)
 
+    def hung_word(self, url: str) -> str | None:
+        """The word that a URL adds to a known page's, if it might act with the user's rights."""
+        if not self.rules.signed_in or POSSIBLE_ACTION in self.rules.scope.lift:
+            return None
+        page, word = hung_on(url) or ("", None)
+        is_seed = not {page, url}.isdisjoint(self.rules.scope.seeds)
+        return word if page in self._crawl.entries and not is_seed else None
+
+    def _is_repeated(self, entry: Entry) -> bool:
+        """A page has its own subpages, but every page has the same actions, in any language."""
+        if not (word := self.hung_word(entry.url)):
+            return False
+        alike, slug = self._hung[word], split_locale(entry.url)[1]
+        earlier = [*alike.values()] if len(alike) == 1 and slug not in alike else []
+        alike.setdefault(slug, set()).add(entry)
+        for other in set[Entry]().union(*earlier):
+            self._judge(other)
+        return len(alike) > 1
+
     def _verdict(self, entry: Entry) -> Ruling:
         if noise := without_noise(entry.url, self.rules.scope.lift)[1]:
             return Ruling(False, noise)
         verdict = self.rules.judge(entry.url)
         if verdict.allowed:
+            if self._is_repeated(entry):
+                return Ruling(False, POSSIBLE_ACTION)
             held = self._crawl.profiles.get(entry.url)
             if held and (rule := self.rules.excludes(held.url, held.media_type, held.language)):
                 return Ruling(False, rule)
@@ -171,6 +207,10 @@ class Discovery:
         allowed, rule = self._verdict(entry)
         if not allowed:
             self.frontier.remove(entry)
+            if entry.held and rule in (ACTION, POSSIBLE_ACTION):  # A doubt loses no page.
+                entry.rule = rule
+                self._crawl.touch(entry)
+                return
             if (entry.state, entry.rule, entry.checked_at) != ("denied", rule, 0):
                 entry.state, entry.rule, entry.reason = "denied", rule, ""
                 entry.checked_at = entry.due_at = entry.failures = 0

@@ -3,19 +3,24 @@
 import heapq
 import re
 from collections import Counter, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from math import log2
 
 from scrapemind import urls
-from scrapemind.page_types import PRIORITY, page_type
+from scrapemind.page_types import PRIORITY, host_of, page_type
+from scrapemind.sites.analysis.fingerprints import fingerprint
+from scrapemind.sites.analysis.locales import product_area
 from scrapemind.sites.engine.pacing import Pace
 from scrapemind.sites.scope.definition import Scope
 from scrapemind.sites.scope.robots import Robots
-from scrapemind.sites.scope.rules import host_of, type_by_suffix
+from scrapemind.sites.scope.rules import folder_of, type_by_suffix
 from scrapemind.store.crawls import Entry
 
-SEED, RETRY, SECOND_QUEUE = 100, -10, -100
+SEED, NEAR, RETRY, SECOND_QUEUE = 1000, 200, -10, -100
+CROWD, CROWDED = 8, -0.5
+"""An area of the site sinks by `CROWDED` at this many pages, and again each time they double."""
 REQUESTS_PER_PAGE = 3
 """New URLs tried for each page of the budget, since broken and noindex pages spend none."""
 
@@ -66,13 +71,19 @@ class Host:
 
 
 class Frontier:
-    def __init__(self, scope: Scope, held: Counter[str]) -> None:
-        self._scope, self._held = scope, held
+    def __init__(self, scope: Scope, held: Iterable[str]) -> None:
+        self._scope, self._root = scope, folder_of(scope.seeds[0])
+        self._areas: dict[str, tuple[str, str]] = {}
+        self._taken = Counter(map(self.area, held))
+        self._held = Counter(host for host, _ in self._taken.elements())
         self._order = count()
         self._queued: dict[Entry, float] = {}
+        """Each entry's score, apart from the crowding of its area."""
         self.hosts: dict[str, Host] = {}
         self.attempts: Counter[Entry] = Counter()
         self.starts: set[Entry] = set()
+        self.near: set[int] = set()
+        """The hashes of the URLs that a start page links to."""
         self.slow: set[Entry] = set()
         """The second queue."""
 
@@ -83,6 +94,15 @@ class Frontier:
             tries = REQUESTS_PER_PAGE * budget + 100
             self.hosts[name] = Host(name, Pace(self._scope.delay), budget, tries)
         return self.hosts[name]
+
+    def area(self, url: str) -> tuple[str, str]:
+        """Its host, and its first folder below the crawl's."""
+        if url not in self._areas:
+            self._areas[url] = host_of(url), product_area(url, self._root)
+        return self._areas[url]
+
+    def count_taken(self, entry: Entry) -> None:
+        self._taken[self.area(entry.url)] += 1
 
     def __contains__(self, entry: Entry) -> bool:
         return entry in self._queued
@@ -96,10 +116,17 @@ class Frontier:
             self.slow.add(entry)
         score = priority(entry, inbound=inbound, now=now)
         score += SEED * (entry in self.starts) + SECOND_QUEUE * (entry in self.slow)
-        score += RETRY * bool(entry.failures)
+        score += NEAR * (fingerprint(entry.url) in self.near) + RETRY * bool(entry.failures)
         self._queued[entry] = score
         host = self.host(entry.url)
-        heapq.heappush(host.held if entry.held else host.new, (-score, next(self._order), entry))
+        heapq.heappush(
+            host.held if entry.held else host.new, (-self._score(entry), next(self._order), entry)
+        )
+
+    def _score(self, entry: Entry) -> float:
+        """So that no one folder uses up the budget."""
+        doublings = 0 if entry.held else (self._taken[self.area(entry.url)] // CROWD).bit_length()
+        return self._queued[entry] + CROWDED * doublings
 
     def remove(self, entry: Entry) -> None:
         self._queued.pop(entry, None)
@@ -108,10 +135,20 @@ class Frontier:
         """The host's next entry, of those that its budget allows."""
         heaps = [host.held, host.new] if host.takes_new else [host.held]
         for heap in heaps:
-            while heap and self._queued.get(heap[0][2]) != -heap[0][0]:
-                heapq.heappop(heap)
+            self._settle(heap)
         tops = [heap[0] for heap in heaps if heap]
         return min(tops)[2] if tops else None
+
+    def _settle(self, heap: _Heap) -> None:
+        """Drop from the top what has left the queue, and move down what has sunk since it came."""
+        while heap:
+            place, order, entry = heap[0]
+            if entry not in self._queued:
+                heapq.heappop(heap)
+            elif place != -self._score(entry):
+                heapq.heapreplace(heap, (-self._score(entry), order, entry))
+            else:
+                return
 
     def robots(self, url: str) -> Robots | None:
         host = self.hosts.get(host_of(url))
@@ -121,7 +158,7 @@ class Frontier:
         """All that is queued and within the budget, best first."""
         room = {name: host.budget for name, host in self.hosts.items()}
         chosen = []
-        for entry in sorted(self._queued, key=self._queued.__getitem__, reverse=True):
+        for entry in sorted(self._queued, key=self._score, reverse=True):
             room[host_of(entry.url)] -= not entry.held
             if entry.held or room[host_of(entry.url)] >= 0:
                 chosen.append(entry)

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from scrapemind.freshness import schedule
 from scrapemind.page import Page
-from scrapemind.page_types import page_type
+from scrapemind.page_types import host_of, page_type
 from scrapemind.sites.analysis.fingerprints import fingerprint, unpack
-from scrapemind.sites.engine.discovery import Discovery
+from scrapemind.sites.engine.discovery import Discovery, inbound_links
 from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.engine.visit import Visit
-from scrapemind.sites.scope.rules import host_of
+from scrapemind.sites.scope.actions import ACTION, POSSIBLE_ACTION
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store.crawls import Entry, Profile, State
 
@@ -31,6 +31,8 @@ class Outcomes:
         self._crawl, self._discovery, self._summary = crawl, discovery, summary
         self._held_before = len(crawl.profiles)
         self._confirmed: set[Entry] = set()
+        self.readings: dict[Entry, str] = {}
+        """Each page that this run has read: `new`, `changed` or `unchanged`."""
         self._alive: set[str] = set()
         self._shrunk: dict[Entry, Visit] = {}
         self.missing: dict[Entry, State] = {}
@@ -47,18 +49,31 @@ class Outcomes:
         self._summary.count_render(page)
         if entry in self._confirmed:  # A redirect brought the same page first.
             return
-        self._discovery.follow(visit.links, first_time=not entry.held)
+        from_start = entry in self._discovery.frontier.starts
+        self._discovery.follow(visit.links, first_time=not entry.held, from_start=from_start)
         if visit.outcome == "failed":
             self.fail(entry, page.problem or "", page.reason or "", page.http_status)
         elif visit.outcome == "gone":
             self._vanish(entry, page, "gone")
         elif page.url != entry.url:
             self._redirect(entry, visit)
+        elif visit.outcome == "denied" and entry.held and entry.access == "credentials":
+            entry.rule = visit.rule  # It may be what a stranger is shown in the page's place.
+            self._vanish(entry, replace(page, reason=f'It is denied as "{visit.rule}".'), "denied")
         elif _has_shrunk(visit, self._crawl.profiles.get(entry.url)):
             self._shrunk[entry] = visit
             self._hasten_seeds()
         else:
             self._arrive(entry, visit)
+
+    def read_again(self, entry: Entry) -> None:
+        """Queue a page whose copy is in doubt. It stays due if the run ends first."""
+        self._confirmed.discard(entry)
+        self._discovery.frontier.attempts.pop(entry, None)
+        entry.etag, entry.last_modified, entry.due_at = "", "", 0
+        self._crawl.touch(entry)
+        if entry.rule not in (ACTION, POSSIBLE_ACTION):
+            self._discovery.queue(entry)
 
     def _arrive(self, entry: Entry, visit: Visit) -> None:
         page, before = visit.page, self._crawl.profiles.get(entry.url)
@@ -90,15 +105,14 @@ class Outcomes:
         if profile:
             entry.etag, entry.last_modified = page.etag, page.last_modified
         content_hash = visit.content_hash or entry.content_hash
-        if entry.held and content_hash == entry.content_hash:
-            self._summary.unchanged += 1
-        else:
-            self._summary.fetched += 1
-            if entry.held:
-                entry.changes += 1
-            else:
-                self._summary.new += 1
-                self._discovery.frontier.host(entry.url).spend()
+        if not entry.held:
+            self.readings[entry] = "new"
+            self._discovery.frontier.host(entry.url).spend()
+            self._discovery.frontier.count_taken(entry)
+        elif self.readings.get(entry, "unchanged") == "unchanged":
+            changed = content_hash != entry.content_hash
+            self.readings[entry] = "changed" if changed else "unchanged"
+            entry.changes += changed
         entry.held, entry.content_hash = True, content_hash
         if prepared and profile:
             self._crawl.put(prepared, profile)
@@ -198,13 +212,23 @@ class Outcomes:
                 self._arrive(entry, visit)
         return sorted(down)
 
+    def mark_broken_links(self) -> None:
+        """A page that is gone counts as a failure for as long as another links to it."""
+        gone = [entry for entry in self._crawl.entries.values() if entry.state == "gone"]
+        inbound = inbound_links(self._crawl) if gone else {}
+        for entry in gone:
+            cause = "http" if entry.http_status in (404, 410) else "soft_404"
+            if entry.problem != (problem := cause if fingerprint(entry.url) in inbound else ""):
+                entry.problem = problem
+                self._crawl.touch(entry)
+
     def remove_missing(self) -> int:
         """Take the vanished pages out of service, unless that looks like an outage.
 
         Returns how many are spared. A site that has moved its pages has new ones to show for it.
         """
         lost = sum(entry.state == "missing" for entry in self._crawl.entries.values())
-        new = self._summary.new
+        new = sum(change == "new" for change in self.readings.values())
         funnelled = new <= 1 < lost == self._held_before  # As when all redirect to one notice.
         outage = funnelled or lost - new > max(MASS_LOSS, self._held_before / 2)
         long_ago = time.time() - GRACE_DAYS * 86_400

@@ -13,9 +13,12 @@ MAX_DOUBLINGS = 5
 WINDOW, MAX_ERRORS = 15, 12
 
 
+def is_busy_status(status: int) -> bool:
+    return status in (408, 429) or status >= 500
+
+
 def is_overloaded(page: Page) -> bool:
-    status = page.http_status or 0
-    return status in (408, 429) or status >= 500 or page.problem in ("timeout", "network")
+    return is_busy_status(page.http_status or 0) or page.problem in ("timeout", "network")
 
 
 @dataclass(slots=True)

@@ -29,12 +29,15 @@ class CrawlState:
         self.store, self.collection, self._draft = store, Collection.site(scope.name), draft
         self._erasures = store.erasures()
         self._id, tables = store.find(self.collection) or 0, store.crawl_tables(self.collection)
+        if not draft:
+            tables.correct_clock(time.time())
         with store.reading():
             self.site = next(tables.load(SiteRecord), SiteRecord(scope=""))
             self.entries = {entry.url: entry for entry in tables.load(Entry)}
             self.profiles = {page.url: page for page in tables.load(Profile)}
             self._barred = tables.forgotten_hashes()
             self.last_run = next(tables.load(CrawlRun, last_first=True), None)
+            self.unfinished = tables.unfinished_crawl()
         self.run: CrawlRun | None = None
         self._forgotten: set[str] = set()
         self._touched: set[str] = set()

@@ -49,6 +49,8 @@ class PageTask:
     """A page that is cut short again is taken as far as it goes."""
     slow: bool = False
     """From the second queue, so OCR and transcription may run."""
+    look: bool = False
+    """It is seen in the browser if it has scripts or style sheets, and not only if it must be."""
 
 
 @dataclass(slots=True)
@@ -71,7 +73,7 @@ def visit_page(config: VisitConfig, task: PageTask) -> Visit:
     page = config.readers.get(slow=task.slow).read(
         task.url,
         known=task.known,
-        look=False,
+        look=task.look,
         may_follow=lambda target: _may_follow(config.rules, task, target),
         wants=lambda media_type: type_by_header(media_type, task.url) in scope.content_types,
     )
@@ -112,7 +114,7 @@ def _may_follow(rules: Rules, task: PageTask, target: str) -> bool:
         return False
     target = without_noise(target, rules.scope.lift)[0]
     if target == task.url or task.url in rules.scope.seeds:  # Some set a cookie and come back.
-        return True
+        return target == task.url or rules.is_harmless(target)
     return rules.judge(target).allowed and not task.robots.crawl_delay
 
 
@@ -168,16 +170,20 @@ def demote(page: Page, profile: Profile, demoted: list[int]) -> tuple[Prepared, 
 
 
 def visit_robots(config: VisitConfig, origin: str) -> Robots:
+    reader, url = config.readers.get(), f"{origin}/robots.txt"
     try:
-        return Robots.from_response(config.readers.get().fetch(f"{origin}/robots.txt"))
+        return Robots.from_response(reader.fetch(url, may_follow=config.rules.is_harmless))
     except ReadError as error:
-        return Robots() if error.problem == "limit" else Robots(fault=error.reason)
+        leads_nowhere = error.problem == "limit" or not config.rules.is_harmless(error.url or url)
+        return Robots() if leads_nowhere else Robots(fault=error.reason)
 
 
 def visit_listing(config: VisitConfig, url: str, robots: Robots) -> Listing:
     """A sitemap or a feed. One that is missing lists nothing."""
     try:
-        response = config.readers.get().fetch(url, may_follow=robots.allows)
+        response = config.readers.get().fetch(
+            url, may_follow=lambda to: robots.allows(to) and config.rules.is_harmless(to)
+        )
     except ReadError as error:
         return Listing(failed=error.problem in ("timeout", "network"))
     if not response.ok:

@@ -98,27 +98,43 @@ class Scope(BaseModel):
 
     name: Annotated[str, AfterValidator(_name)] = ""
     seeds: Annotated[_Many[Annotated[str, AfterValidator(_seed)]], Field(min_length=1)]
+    """The URLs to start from. They are always taken, unless robots.txt bars them."""
     licence: str = ""
+    """A licence or a note of permission, recorded with each URL."""
     allow: _Many[_Prefix] = []
+    """URL prefixes to take; by default, the seeds' folders."""
     allow_regex: _Many[_Regex] = []
+    """Patterns to take, searched in the whole URL on the allowed hosts."""
     deny: _Many[_Prefix] = []
+    """Prefixes to leave out. Between `allow` and `deny`, the longer prefix wins."""
     deny_regex: _Many[_Regex] = []
+    """Patterns to leave out, whatever allows them."""
     lift: _Many[Annotated[Trap, _AnyCase]] = []
+    """Default denials to switch off."""
     page_types: _Many[_PageType] = []
+    """All by default."""
     content_types: _Many[Annotated[ContentType, _AnyCase]] = ["html", "pdf", "text"]
+    """`html`, `pdf` and `text` by default; also `json`, `captions`, `image`, `audio`, `video`."""
     languages: _Many[Annotated[str, AfterValidator(_language), _AnyCase]] = []
+    """All by default."""
     redact: Annotated[
         _Many[Annotated[PersonalData, _AnyCase]],
         BeforeValidator(lambda v: list(get_args(PersonalData)) * v if isinstance(v, bool) else v),
     ] = []
+    """Personal data to remove, or `true` for all four kinds; none by default."""
     max_pages: PositiveInt = 5000
+    """The budget of pages for each host; 5,000 by default."""
     delay: Annotated[float, Field(ge=0, le=3600)] = DELAY
+    """Seconds between requests; 0.25 by default."""
     render: Annotated[Literal["auto", "always", "never"], _AnyCase] = "auto"
+    """This and the next three are the settings of the same name."""
     selector: str = ""
     ocr: bool = False
     transcribe: bool = False
     depth: dict[_Prefix, NonNegativeInt] = {}
+    """Path segments allowed below a prefix."""
     refresh: dict[_PageType, Annotated[str, BeforeValidator(_duration)]] = {}
+    """Targets by page type, in `m`, `h`, `d` or `w`."""
 
     def replace(self, **changes: Any) -> "Scope":
         """A validated copy. A change of None leaves its key alone."""

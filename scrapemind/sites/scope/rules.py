@@ -6,9 +6,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from scrapemind import urls
-from scrapemind.page_types import page_type
+from scrapemind.page_types import host_of, page_type, split_locale, wanted
 from scrapemind.reading.formats.registry import CONTENT_TYPE_BY_SUFFIX
-from scrapemind.sites.analysis.locales import split_locale, wanted
+from scrapemind.sites.scope.actions import Actions, has_verb
 from scrapemind.sites.scope.definition import ContentType, Scope
 from scrapemind.sites.scope.traps import signs_out, traps
 
@@ -24,10 +24,6 @@ _BY_SUFFIX = dict.fromkeys(_NEVER_READ.split()) | CONTENT_TYPE_BY_SUFFIX
 class Ruling(NamedTuple):
     allowed: bool
     rule: str
-
-
-def host_of(url: str) -> str:
-    return urls.bare(url).partition("/")[0]
 
 
 def folder_of(url: str) -> str:
@@ -57,7 +53,7 @@ def type_by_header(media_type: str, url: str) -> ContentType | None:
 
 
 class Rules:
-    """A scope, ready to judge URLs. If the user is `signed_in`, nothing may sign them out."""
+    """A scope, ready to judge URLs. If the user is `signed_in`, nothing may act in their name."""
 
     def __init__(self, scope: Scope, *, signed_in: bool = False) -> None:
         self.scope, self.signed_in = scope, signed_in
@@ -65,6 +61,7 @@ class Rules:
         whole = [prefix for prefix in scope.allow if not prefix.startswith("/")]
         self.hosts = {host_of(url) for url in (*scope.seeds, *whole)}
         self._seeds = set(scope.seeds)
+        self._actions = Actions(scope.seeds, signed_in=signed_in)
         self._allow = self._expanded(self.roots)
         self._deny = self._expanded(scope.deny)
         self._depth = self._expanded(list(scope.depth))
@@ -87,6 +84,8 @@ class Rules:
         allowed_by = allowed_by or _first_match(self.scope.allow_regex, url)
         if not allowed_by:
             return Ruling(False, OUTSIDE)
+        if type_by_suffix(url) not in (*self.scope.content_types, "html"):
+            return Ruling(False, "content type")
         barred, denied_by = _longest(self._deny, url)
         denied_by = denied_by if len(barred) >= len(root) else ""
         if denied_by := denied_by or _first_match(self.scope.deny_regex, url):
@@ -94,6 +93,16 @@ class Rules:
         if rule := self._limit(url, root or f"{host_of(url)}/"):
             return Ruling(False, rule)
         return Ruling(True, f"allow {allowed_by}")
+
+    def is_harmless(self, url: str) -> bool:
+        """For what is requested outside the scope: sitemaps, feeds, and a seed's redirects.
+
+        A sign-in passes through queries of any shape, so only their words count against them.
+        """
+        if url in self._seeds or not self.signed_in:
+            return True
+        below = _below(_longest(self._allow, url)[0] or host_of(url), url)
+        return not (signs_out(url) or has_verb(url, below=below))
 
     def excludes(self, url: str, media_type: str, language: str) -> str | None:
         """The rule, if any, that denies a page for what only its arrival has shown."""
@@ -104,14 +113,14 @@ class Rules:
 
     def _limit(self, url: str, root: str) -> str | None:
         scope, kind = self.scope, page_type(url)
-        if type_by_suffix(url) not in (*scope.content_types, "html"):
-            return "content type"
         if self.signed_in and signs_out(url):
             return "account"
         below = _below(root, url)
         for trap in traps(url, below=below, manual=kind in ("docs", "api")):
             if trap not in scope.lift:
                 return trap
+        if (action := self._actions.rule(url, below=below)) and action not in scope.lift:
+            return action
         section, written = _longest(self._depth, url)
         if written and _levels(_below(section, url)) > scope.depth[written]:
             return f"depth {written}"

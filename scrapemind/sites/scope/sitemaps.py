@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import re
 import zlib
 from dataclasses import dataclass, field
 from urllib.parse import urljoin
@@ -10,9 +11,14 @@ from xml.parsers import expat
 MAX_BYTES = 50 << 20  # Both limits are those of the sitemap protocol.
 MAX_URLS = 50_000
 MAX_NESTING = 50
+MAX_FAULTS = 100
 
 _RECORDS = {"url", "sitemap", "item", "entry"}
 _DATES = {"lastmod", "updated", "pubdate"}
+_RECORD_START = re.compile(rb"<(?:\w+:)?(?:url|sitemap|item|entry)[\s>]")
+_CDATA_OR_BARE_AMPERSAND = re.compile(
+    rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.DOTALL
+)
 
 
 @dataclass(slots=True)
@@ -22,6 +28,8 @@ class Listing:
     sitemaps: list[str] = field(default_factory=list)
     failed: bool = False
     """It could not be read just now, which is not to say that it is missing."""
+    partial: bool = False
+    """It is damaged or over a limit, and may list more."""
     retry_after: float | None = None
 
 
@@ -30,17 +38,33 @@ class _Enough(Exception):
 
 
 def parse_listing(body: bytes, url: str) -> Listing:
-    """What a document lists. A damaged one gives what came before the damage."""
+    """What a document lists. A fault in its XML costs only the record that it is in."""
     listing = Listing()
-    with contextlib.suppress(zlib.error, expat.ExpatError, _Enough, ValueError, LookupError):
+    try:
         if body.startswith(b"\x1f\x8b"):
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES)
         body = body.removeprefix(codecs.BOM_UTF8).lstrip()
         if body.startswith(b"http"):
-            listing.pages = dict.fromkeys(body.decode(errors="replace").split()[:MAX_URLS], "")
-        else:
-            _Parser(listing, url).read(body)
+            lines = body.decode(errors="replace").split()
+            listing.pages = dict.fromkeys(lines[:MAX_URLS], "")
+            listing.partial = len(lines) > MAX_URLS
+        elif _Parser(listing, url).read(body) is not None and _RECORD_START.search(body):
+            listing = Listing()
+            _read_damaged(body, url, listing)
+    except (zlib.error, _Enough, ValueError, LookupError):
+        listing.partial = bool(_RECORD_START.search(body))  # Many sites serve a web page here.
     return listing
+
+
+def _read_damaged(body: bytes, url: str, listing: Listing) -> None:
+    body = _CDATA_OR_BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", body)
+    for _ in range(MAX_FAULTS):
+        if (fault := _Parser(listing, url).read(body)) is None:
+            return
+        listing.partial = True
+        if not (record := _RECORD_START.search(body, fault)):
+            return
+        body = b"<rest>" + body[record.start() :]
 
 
 class _Parser:
@@ -50,13 +74,18 @@ class _Parser:
         self._text: list[str] = []
         self._link = self._date = ""
 
-    def read(self, body: bytes) -> None:
+    def read(self, body: bytes) -> int | None:
+        """Returns the place of the fault at which it stopped, if there is one."""
         parser = expat.ParserCreate()
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._text.append
         parser.EntityDeclHandler = self._refuse
-        parser.Parse(body, True)
+        try:
+            parser.Parse(body, True)
+        except expat.ExpatError:
+            return parser.ErrorByteIndex
+        return None
 
     def _refuse(self, *_: object) -> None:
         raise _Enough
@@ -83,6 +112,8 @@ class _Parser:
         return bool(self._open) and self._open[-1] in _RECORDS
 
     def _add(self, *, is_sitemap: bool) -> None:
+        if len(self._listing.pages) + len(self._listing.sitemaps) >= MAX_URLS:
+            raise _Enough
         if self._link:
             with contextlib.suppress(ValueError):
                 link = urljoin(self._url, self._link)
@@ -91,5 +122,3 @@ class _Parser:
                 else:
                     self._listing.pages[link] = self._date
         self._link = self._date = ""
-        if len(self._listing.pages) + len(self._listing.sitemaps) >= MAX_URLS:
-            raise _Enough

@@ -12,7 +12,16 @@ from typing import Literal
 from urllib.parse import parse_qsl, urlsplit
 
 Trap = Literal[
-    "campaign", "session", "search", "tags", "account", "cart", "calendar", "pagination", "loop"
+    "campaign",
+    "session",
+    "search",
+    "tags",
+    "account",
+    "cart",
+    "calendar",
+    "pagination",
+    "loop",
+    "possible action",
 ]
 
 LAST_PAGE = 50

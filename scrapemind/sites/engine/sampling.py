@@ -1,0 +1,67 @@
+"""Which pages are seen in the browser: a sample of each kind, and all of a kind that needs it."""
+
+from bisect import bisect_right
+from collections import Counter
+
+from scrapemind.page_types import page_type
+from scrapemind.sites.engine.frontier import Frontier
+from scrapemind.sites.engine.state import CrawlState
+from scrapemind.sites.engine.visit import PageTask, Visit
+from scrapemind.sites.scope.rules import type_by_suffix
+from scrapemind.store.crawls import Entry
+
+SAMPLE = [1, *(2 * 4**n for n in range(10))]
+"""The first page of a kind, the second, the 8th, the 32nd and so on. The first is often a list."""
+
+_Kind = tuple[str, ...]
+
+
+class Sampling:
+    """A kind of page is a type in one area of the site. Its profiles remember what it needs."""
+
+    def __init__(self, crawl: CrawlState, frontier: Frontier, *, enabled: bool) -> None:
+        self._crawl, self._frontier, self._enabled = crawl, frontier, enabled
+        self._scripted = {self._kind(url) for url, page in crawl.profiles.items() if page.rendered}
+        self._met = Counter[_Kind]()
+        self._sampled = Counter[_Kind]()
+        self._looked: set[str] = set()
+
+    def needs_browser(self, url: str) -> bool:
+        """Whether the browser has changed the text of a page of this kind."""
+        return self._enabled and _is_html(url) and self._kind(url) in self._scripted
+
+    def looks_at(self, url: str) -> bool:
+        """Whether the page that is now to be read is to be seen in the browser."""
+        if not (self._enabled and _is_html(url)):
+            return False
+        self._met[kind := self._kind(url)] += 1
+        look = kind in self._scripted or self._sampled[kind] < bisect_right(SAMPLE, self._met[kind])
+        self._sampled[kind] += look
+        return look
+
+    def learn(self, task: PageTask, visit: Visit) -> list[Entry]:
+        """Take in a reading. Returns the pages whose copies it shows to be unsafe without one."""
+        url, kind = visit.page.url, self._kind(visit.page.url)
+        if task.look and not (visit.outcome == "read" and visit.page.rendered):
+            self._sampled[self._kind(task.url)] -= 1  # It showed nothing, so the next page must.
+        if visit.outcome != "read":
+            return []
+        if task.look or visit.page.rendered:
+            self._looked.add(url)
+        suspects = [url]
+        if visit.page.render_changed and kind not in self._scripted:
+            self._scripted.add(kind)
+            suspects = [other for other in self._crawl.profiles if self._kind(other) == kind]
+        return [self._crawl.entries[other] for other in suspects if self._is_unseen(other)]
+
+    def _is_unseen(self, url: str) -> bool:
+        profile = self._crawl.profiles.get(url)
+        is_html = bool(profile and "html" in profile.media_type)
+        return is_html and url not in self._looked and self.needs_browser(url)
+
+    def _kind(self, url: str) -> _Kind:
+        return (page_type(url), *self._frontier.area(url))
+
+
+def _is_html(url: str) -> bool:
+    return type_by_suffix(url) == "html"

@@ -1,0 +1,56 @@
+"""A crawl renders a sample of each kind of page, and the rest only where that changed the text."""
+
+import threading
+
+from tests.support.server import article
+from tests.support.site import prose, with_etag
+
+IDLE = "<script>window.seen = true</script>"
+
+
+def priced(price):
+    return f'<p>It costs <b id="n">zero</b> pounds.</p><script>n.textContent = "{price}"</script>'
+
+
+def serve(site, pages):
+    site.page("/", to=pages)
+    for path, body in pages.items():
+        site.server.add(path, with_etag(article(path, prose(path) + body)))
+
+
+def test_only_a_kind_whose_text_scripts_change_is_rendered_whole(site):
+    shop = {f"/shop/p{n}": priced("ninety") for n in range(3)}
+    serve(site, {f"/docs/p{n}": IDLE for n in range(6)} | shop)
+    summary = site.crawl()
+    assert (site.found("ninety"), site.found("zero")) == (set(shop), set())
+    assert (summary.rendered, summary.fetched) == (2 + 3, 10)
+
+
+def test_pages_read_before_their_kind_was_found_out_are_read_again_and_a_refresh_remembers(site):
+    pages = {f"/shop/p{n}": IDLE for n in range(8)}
+    serve(site, pages | {"/shop/p3": priced("ninety"), "/shop/p7": priced("ninety")})
+    summary = site.crawl(delay=0.001)
+    assert site.found("ninety") == {"/shop/p3", "/shop/p7"}
+    assert (summary.fetched, summary.new, summary.unchanged, summary.changed_urls) == (9, 9, 0, [])
+
+    site.page("/", to=["/shop/a", "/shop/b", "/shop/c"])
+    for path, body in {"/shop/a": "", "/shop/b": "", "/shop/c": priced("eighty")}.items():
+        site.server.add(path, article(path, prose(path) + body))
+    site.server.add("/shop/p3", article("Gone plain", prose(3)))
+    site.refresh()
+    assert site.found("eighty") == {"/shop/c"}
+
+
+def test_pages_to_read_again_outlast_an_interruption(site):
+    serve(site, {f"/shop/p{n}": priced("ninety") if n in (3, 7) else IDLE for n in range(8)})
+    stop, page = threading.Event(), site.server.pages["/shop/p2"]
+    site.server.add("/shop/p2", [page, lambda request: stop.set() or page(request), page])
+    assert site.crawl(delay=0.001, stop=stop).stopped == "interrupted"
+    site.refresh(everything=False)
+    assert site.found("ninety") == {"/shop/p3", "/shop/p7"}
+
+
+def test_a_page_without_scripts_is_no_sample(site):
+    serve(site, {f"/shop/p{n}": priced("ninety") * (n == 4) for n in range(5)})
+    site.crawl(delay=0.001)
+    assert site.found("ninety") == {"/shop/p4"}
