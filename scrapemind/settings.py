@@ -1,6 +1,10 @@
 """Everything that a user can set, as one immutable object."""
 
+import io
+import json
+import logging
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -17,21 +21,36 @@ from pydantic import (
     SecretStr,
     ValidationError,
     field_validator,
+    model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from scrapemind.errors import UsageError
-from scrapemind.models.registry import AUTO, MODEL_NAMES
+from scrapemind.models.registry import AUTO, LOCAL_SMALL, MODEL_NAMES
+
+logging.getLogger("dotenv").addHandler(logging.NullHandler())  # It warns of lines that it skips.
 
 
 def _gemini_key() -> SecretStr | None:
     """The key from the environment, else from `./.env`, which may set nothing else."""
-    names = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
-    for source in (os.environ, dotenv_values(".env", encoding="utf-8-sig")):
-        for name in names:
-            if key := (source.get(name) or "").strip():
-                return SecretStr(key)
+    return _key_in(os.environ) or _key_in(_dotenv())
+
+
+def _key_in(variables: Mapping[str, str | None]) -> SecretStr | None:
+    for name in ("GOOGLE_API_KEY", "GEMINI_API_KEY"):
+        if key := (variables.get(name) or "").strip():
+            return SecretStr(key)
     return None
+
+
+def _dotenv() -> Mapping[str, str | None]:
+    """The file may be another program's, so nothing in it is a reason to stop."""
+    try:
+        data = Path(".env").read_bytes()
+    except OSError:
+        return {}
+    text = data.decode(json.detect_encoding(data), errors="replace")  # PowerShell writes UTF-16.
+    return dotenv_values(stream=io.StringIO(text))
 
 
 def _folded(value: object) -> object:
@@ -68,6 +87,8 @@ class Settings(BaseSettings):
 
     model: str = AUTO
     """What answers: `auto`, `gemini`, `local`, `local-small` or `PROVIDER:NAME`."""
+    local_model: Annotated[Literal["local", "local-small"], _AnyCase] = "local"
+    """The local model that `auto` uses. If unset, one that `SCRAPEMIND_MODEL` names is kept."""
     embedder: Annotated[Literal["local", "multilingual", "gemini"], _AnyCase] = "local"
     """What makes vectors. `local` turns to `multilingual` for text that is not English."""
     model_cache: _Path = Field(default_factory=lambda: platformdirs.user_cache_path("scrapemind"))
@@ -127,6 +148,13 @@ class Settings(BaseSettings):
             raise UsageError(
                 f"The setting {name} (SCRAPEMIND_{name.upper()}) is wrong. {cause}."
             ) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_the_small_model(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Whoever set up the small model and then tries `auto` does not want the large one."""
+        named = _folded(values.get("model")), _folded(os.environ.get("SCRAPEMIND_MODEL"))
+        return {"local_model": LOCAL_SMALL.name} | values if LOCAL_SMALL.name in named else values
 
     @field_validator("model")
     @classmethod

@@ -10,7 +10,7 @@ from scrapemind.errors import ModelError
 from scrapemind.models.local import hub
 from scrapemind.models.local.encoders import LocalEmbedder, Reranker
 from scrapemind.models.local.reader import Reader
-from scrapemind.models.registry import EMBEDDER, RERANKER, ModelSpec, choose_model
+from scrapemind.models.registry import RERANKER, ModelSpec, choose_model, local_embedder
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
 
@@ -40,8 +40,8 @@ def _loaders(
     settings: Settings, progress: Progress, *, reader: bool, batched: bool = False
 ) -> dict[ModelSpec, Callable[[], object]]:
     loaders: dict[ModelSpec, Callable[[], object]] = {}
-    if settings.embedder == "local":
-        loaders[EMBEDDER] = LocalEmbedder(EMBEDDER, settings, progress).load
+    if embedder := local_embedder(settings):
+        loaders[embedder] = LocalEmbedder(embedder, settings, progress).load
     loaders[RERANKER] = partial(Reranker, settings, progress)
     if reader and (weights := choose_model(settings, public=True).weights):
         loaders[weights] = partial(Reader, weights, settings, progress, batched=batched)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from scrapemind.models.embedder import Embedder
 from scrapemind.models.local.encoders import LocalEmbedder
-from scrapemind.models.registry import EMBEDDER, MULTILINGUAL_EMBEDDER
+from scrapemind.models.registry import local_embedder
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
 
@@ -15,11 +15,10 @@ def embedder_for(
     settings: Settings, languages: Mapping[str, float] | Iterable[str], progress: Progress = silent
 ) -> Embedder:
     """`languages` are those of the text to be searched, with their shares if there are several."""
-    if settings.embedder == "gemini":
-        from scrapemind.models.remote.gemini_embedder import GeminiEmbedder
-
-        return GeminiEmbedder(settings, progress)
     shares = languages if isinstance(languages, Mapping) else dict.fromkeys(languages, 1.0)
     foreign = sum(share for language, share in shares.items() if language not in ("en", ""))
-    multilingual = foreign > _FOREIGN_SHARE * sum(shares.values()) or settings.embedder != "local"
-    return LocalEmbedder(MULTILINGUAL_EMBEDDER if multilingual else EMBEDDER, settings, progress)
+    if model := local_embedder(settings, english=foreign <= _FOREIGN_SHARE * sum(shares.values())):
+        return LocalEmbedder(model, settings, progress)
+    from scrapemind.models.remote.gemini_embedder import GeminiEmbedder
+
+    return GeminiEmbedder(settings, progress)

@@ -6,6 +6,8 @@ The local ones come from Hugging Face at pinned revisions, and all are Apache-2.
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from scrapemind.models.local.seal import is_intact
+
 if TYPE_CHECKING:
     from scrapemind.settings import Settings
 
@@ -228,9 +230,50 @@ def choose_model(settings: "Settings", *, public: bool) -> AnswerModel:
     """Unless the user named a model, only public pages are sent out."""
     if settings.model != AUTO:
         return answer_model(settings.model)
-    return GEMINI if settings.gemini_key and public else LOCAL
+    return GEMINI if settings.gemini_key and public else answer_model(settings.local_model)
 
 
 def fallback_model(settings: "Settings") -> AnswerModel | None:
-    """What answers if the chosen model fails. One that the user named is never replaced."""
-    return LOCAL if settings.model == AUTO else None
+    """What answers if the chosen model fails: a local one that needs no download.
+
+    A model that the user named is never replaced, nor the small one by the large one.
+    """
+    if settings.model != AUTO:
+        return None
+    models = answer_model(settings.local_model), LOCAL_SMALL
+    return next((model for model in models if is_at_hand(model, settings)), None)
+
+
+def is_at_hand(model: AnswerModel, settings: "Settings") -> bool:
+    """Whether a local model can answer without a download."""
+    if not model.weights:
+        return False
+    source = settings.model_source
+    has_copy = source is not None and (source / model.weights.repo).is_dir()
+    return has_copy or is_intact(settings.model_cache / model.weights.name)
+
+
+def fallback_advice(settings: "Settings") -> str:
+    """What to tell a user for whom `auto` found no model to fall back on."""
+    if settings.model != AUTO:
+        return ""
+    choices = (
+        f"{m.name} ({m.weights.download_mb:,} MB)" for m in (LOCAL, LOCAL_SMALL) if m.weights
+    )
+    return f"To download a model that answers on this machine, choose {' or '.join(choices)}."
+
+
+def embeds_remotely(settings: "Settings") -> bool:
+    """Whether whole pages go to Gemini to be indexed."""
+    return settings.embedder == "gemini"
+
+
+def local_embedder(settings: "Settings", *, english: bool = True) -> ModelSpec | None:
+    """The model that makes vectors on this machine, unless Gemini makes them."""
+    if embeds_remotely(settings):
+        return None
+    return EMBEDDER if english and settings.embedder == "local" else MULTILINGUAL_EMBEDDER
+
+
+def needs_gemini_key(settings: "Settings") -> bool:
+    return answer_model(settings.model).is_gemini or embeds_remotely(settings)

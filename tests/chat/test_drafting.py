@@ -25,7 +25,16 @@ def draft(model="gemini", chunks=CHUNKS, meter=None, progress=silent, **options)
     return draft_answer("What is the fare?", chunks, model=model, **options)
 
 
-@pytest.mark.parametrize("model", ["gemini", "google_genai:gemini-flash-latest", "OpenAI:tiny:1b"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        "gemini",
+        "google_genai:gemini-flash-latest",
+        "OpenAI:tiny:1b",
+        "anthropic:tiny",
+        "ollama:tiny:1b",
+    ],
+)
 def test_a_reply_becomes_a_draft_and_is_counted(gemini, model):
     gemini.replies = [GOOD]
     meter = Meter(Settings())
@@ -75,6 +84,7 @@ def test_langsmith_stays_off(gemini, monkeypatch):
         (GOOD[:-20], "form"),
         ('{"verdict": "maybe"}', "form"),
         (Raw("<html>Sign in to the hotel network</html>"), "proxy"),
+        (Raw("<html>Blocked by policy</html>", 403), "proxy"),
         (error(400, "FAILED_PRECONDITION", "User location is not supported."), "location"),
         (error(400, "INVALID_ARGUMENT", f"Bad header {KEY}"), "Bad header"),
         (error(401, "UNAUTHENTICATED"), "refused the key"),
@@ -147,7 +157,7 @@ def test_other_providers_may_think_aloud_but_not_be_cut_off(gemini):
     gemini.replies = [
         f"<think>Is it {{£9}}?</think>Here it is:\n```json\n{GOOD}\n```",
         Raw(completion(GOOD, ending="length")),
-        error(429, "insufficient_quota"),
+        Raw({"error": {"code": "insufficient_quota", "message": "You exceeded your quota."}}, 429),
     ]
     assert draft("openai:tiny").text == "It is £18."
     with pytest.raises(ModelError, match="cut off"):

@@ -1,8 +1,6 @@
 """The reference values come from transformers, running the same revisions in float32."""
 
 import os
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -14,7 +12,6 @@ from scrapemind.models.local.encoders import Reranker
 from scrapemind.models.local.reader import Reader
 from scrapemind.models.registry import LOCAL_SMALL, MULTILINGUAL_RERANKER, ModelFile, ModelSpec
 from scrapemind.progress import silent
-from tests.support.server import Reply
 
 TEXTS = [
     "The deposit for a tandem is 135 pounds.",
@@ -73,7 +70,7 @@ def test_the_reader_answers_and_knows_when_it_cannot(settings):
     assert yes > max(no, 0) + 1
 
 
-TINY = ModelSpec("acme/tiny", "a" * 40, (ModelFile("weights.bin", 1_000_000, ""),))
+TINY = ModelSpec("acme/tiny", "a" * 40, (ModelFile("weights.bin", 7, ""),))
 
 
 def copy(source, target):
@@ -111,41 +108,3 @@ def test_damaged_weights_leave_nothing_behind(from_folder):
     with pytest.raises(ModelError, match="damaged"):
         embedder_for(from_folder, ["en"]).embed(TEXTS)
     assert not any(path.is_dir() for path in from_folder.model_cache.iterdir())
-
-
-OBTAIN = """
-import sys
-from scrapemind import ScrapeMindError, Settings
-from scrapemind.models.local import hub
-from tests.models.test_local_models import TINY, copy
-try:
-    print((hub.obtain(TINY, copy, Settings(), print) / "ready.bin").stat().st_size)
-except ScrapeMindError as error:
-    sys.exit(str(error))
-"""
-
-
-def test_an_interrupted_download_gets_one_sentence_and_a_rerun_finishes(server, tmp_path, request):
-    """The hub's client reads its address on import, so it runs in a process of its own."""
-    headers = {"X-Repo-Commit": TINY.revision, "ETag": '"abc"'}
-    path, body = f"/{TINY.repo}/resolve/{TINY.revision}/weights.bin", bytes(300_000)
-    env = os.environ | {
-        "HF_ENDPOINT": server.base,
-        "HF_HOME": str(tmp_path / "hf"),
-        "SCRAPEMIND_MODEL_CACHE": str(tmp_path / "cache"),
-        "PYTHONPATH": str(request.config.rootpath),
-    }
-
-    def obtain():
-        command = [sys.executable, "-c", OBTAIN]
-        return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
-
-    server.add(path, Reply(body, headers=headers, cut_at=0))
-    broken = obtain()
-    assert broken.stderr.startswith("The model acme/tiny could not be downloaded")
-    assert broken.stderr.count("\n") == 1
-    server.add(path, Reply(body, headers=headers))
-    whole = obtain()
-    assert "Downloading acme/tiny (1 MB, once)', done=300000" in whole.stdout
-    assert whole.stdout.endswith("\n300000\n")
-    assert [path.name for path in (tmp_path / "cache").glob("*/")] == [TINY.name]

@@ -1,7 +1,8 @@
-"""A loopback stand-in for Gemini, and for an OpenAI-compatible server, behind the real clients.
+"""A loopback stand-in for Gemini, OpenAI, Anthropic and Ollama, behind their real clients.
 
 Import the `gemini` fixture into a test module. It sets the address and the key in the environment,
 for subprocesses too; the test picks the model (`SCRAPEMIND_MODEL=auto`, `gemini` or `openai:x`).
+It refuses the requests that each service is documented to refuse, or not to support.
 """
 
 import json
@@ -18,6 +19,8 @@ import pytest
 from scrapemind.models.remote import throttle
 
 KEY = "AQ.stand-in-key-0123456789"
+_SHUT_DOWN = re.compile(r"/(gemini-(1\.5|2\.0)-[^:]*|embedding-001|text-embedding-004):")
+_UNSUPPORTED = ("candidateCount", "frequencyPenalty", "presencePenalty")
 _RPC = "type.googleapis.com/google.rpc."
 _CHUNK = re.compile(r'<(chunk-\w+) number="(\d+)".*?>\n.*?\n\n(.*?)\n</\1>', re.DOTALL)
 
@@ -34,6 +37,7 @@ class Raw:
 class Call:
     path: str
     body: dict
+    headers: dict
     status: int = 0
 
     @property
@@ -41,6 +45,16 @@ class Call:
         if "messages" in self.body:
             return self.body["messages"][-1]["content"]
         return self.body["contents"][-1]["parts"][0]["text"]
+
+    @property
+    def schema(self):
+        """The one that the reply is held to, as OpenAI and Anthropic are sent it."""
+        held = self.body.get("response_format", {}).get("json_schema")
+        return (held or self.body.get("output_config", {}).get("format", {})).get("schema")
+
+    @property
+    def tokens(self):
+        return len(json.dumps(self.body)) // 4
 
     @property
     def texts(self):
@@ -70,10 +84,15 @@ def error(code, status, message="", details=()):
     return Raw({"error": body}, code)
 
 
-def out_of_quota(quota, delay):
+def out_of_quota(quota, delay, limit=15):
+    violation = {
+        "quotaId": f"{quota}-FreeTier",
+        "quotaDimensions": {"location": "global"},
+        "quotaValue": str(limit),
+    }
     details = [
         {"@type": _RPC + "RetryInfo", "retryDelay": f"{delay:g}s"},
-        {"@type": _RPC + "QuotaFailure", "violations": [{"quotaId": f"{quota}-FreeTier"}]},
+        {"@type": _RPC + "QuotaFailure", "violations": [violation]},
     ]
     return error(429, "RESOURCE_EXHAUSTED", "You exceeded your current quota.", details)
 
@@ -107,7 +126,8 @@ class Clock:
 class Gemini:
     """`replies` are served first, in turn: a model's text, a `Raw`, or a function of the prompt.
 
-    `limits` are the free tier's. `calls` records every request.
+    `limits` are the free tier's. `calls` records every request. `window` is the tokens that
+    Ollama's model can read, and a server that `is_old` knows neither `truncate` nor schemas.
     """
 
     def __init__(self):
@@ -115,10 +135,12 @@ class Gemini:
         self.limits = {
             "GenerateRequestsPerMinute": 15,
             "GenerateRequestsPerDay": 500,
+            "GenerateContentInputTokensPerMinute": 250_000,
             "EmbedContentRequestsPerMinute": 100,
             "EmbedContentInputTokensPerMinute": 30_000,
             "EmbedContentRequestsPerDay": 1000,
         }
+        self.window, self.is_old = 131_072, False
         self._spent = defaultdict(list)
         self._lock = threading.Lock()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -145,26 +167,49 @@ class Gemini:
             return reply
 
     def _reply(self, call, key):
-        openai = call.path.endswith("/chat/completions")
-        if key != KEY and openai:
-            return error(401, "invalid_api_key", f"Incorrect API key provided: {key}")
-        if key != KEY:
-            reason = {"@type": _RPC + "ErrorInfo", "reason": "API_KEY_INVALID"}
-            return error(400, "INVALID_ARGUMENT", "API key not valid.", [reason])
+        if refusal := self._objection(call, key):
+            return refusal
         if self.replies and isinstance(self.replies[0], Raw):
             return self.replies.pop(0)
         if call.path.endswith(":batchEmbedContents"):
             return self._embed(call)
-        if refusal := self._spend(GenerateRequestsPerDay=1, GenerateRequestsPerMinute=1):
+        if refusal := self._spend(
+            GenerateRequestsPerDay=1,
+            GenerateRequestsPerMinute=1,
+            GenerateContentInputTokensPerMinute=call.tokens,
+        ):
             return refusal
         reply = self.replies.pop(0) if self.replies else best_line
         text = reply(call.prompt) if callable(reply) else reply
-        tokens = len(json.dumps(call.body)) // 4, len(text) // 4
-        return Raw(completion(text, *tokens) if openai else _candidate(text, *tokens))
+        if call.path == "/api/chat":
+            return self._ollama(call, text)
+        shapes = {"/v1/chat/completions": completion, "/v1/messages": _message}
+        return Raw(shapes.get(call.path, _candidate)(text, call.tokens, len(text) // 4))
+
+    def _objection(self, call, key):
+        if call.path == "/api/chat":
+            return None
+        if call.path.startswith("/v1beta/"):
+            reason = {"@type": _RPC + "ErrorInfo", "reason": "API_KEY_INVALID"}
+            wrong_key = error(400, "INVALID_ARGUMENT", "API key not valid.", [reason])
+            return _gemini_objection(call) if key == KEY else wrong_key
+        if key != KEY:
+            return error(401, "invalid_api_key", f"Incorrect API key provided: {key}")
+        if call.schema and self.is_old:
+            return error(400, "invalid_request_error", "This response_format is unavailable.")
+        if call.schema and not _is_strict(call.schema):
+            return error(400, "invalid_request_error", "Invalid schema for response_format.")
+        return None
+
+    def _ollama(self, call, text):
+        window = min(call.body["options"].get("num_ctx", 4096), self.window)
+        if call.tokens > window and call.body.get("truncate") is False and not self.is_old:
+            return Raw({"error": "the input length exceeds the context length"}, 400)
+        counts = {"prompt_eval_count": min(call.tokens, window), "eval_count": len(text) // 4}
+        message = {"role": "assistant", "content": text}
+        return Raw({"message": message, "done": True, "done_reason": "stop"} | counts)
 
     def _embed(self, call):
-        if len(call.texts) > 100:
-            return error(400, "INVALID_ARGUMENT", "At most 100 requests can be in one batch.")
         size = call.body["requests"][0].get("outputDimensionality", 3072)
         return self._spend(
             EmbedContentRequestsPerDay=len(call.texts),
@@ -180,7 +225,7 @@ class Gemini:
             if cost + sum(spent for _, spent in recent) > self.limits[quota]:
                 # Like the real service, it names a short delay even when the day is spent.
                 delay = math.ceil(recent[0][0] + 60 - now) if recent and window == 60 else 7
-                return out_of_quota(f"{quota}PerProjectPerModel", delay)
+                return out_of_quota(f"{quota}PerProjectPerModel", delay, self.limits[quota])
         for quota, cost in costs.items():
             self._spent[quota].append((now, cost))
         return None
@@ -190,6 +235,41 @@ def completion(text, read=0, written=0, ending="stop"):
     message = {"role": "assistant", "content": text}
     usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
     return {"choices": [{"index": 0, "finish_reason": ending, "message": message}], "usage": usage}
+
+
+def _message(text, read, written):
+    """Anthropic's reply."""
+    usage = {"input_tokens": read, "output_tokens": written}
+    content = [{"type": "text", "text": text}]
+    reply = {"id": "1", "type": "message", "role": "assistant", "model": "tiny"}
+    return reply | {"content": content, "stop_reason": "end_turn", "usage": usage}
+
+
+def _gemini_objection(call):
+    if model := _SHUT_DOWN.search(call.path):
+        return error(404, "NOT_FOUND", f"models/{model[1]} is not found for API version v1beta.")
+    config, turns = call.body.get("generationConfig", {}), call.body.get("contents", [])
+    faults = {f"{name} is not supported by this model.": name in config for name in _UNSUPPORTED}
+    faults |= {
+        "Minimum allowed deadline is 10s.": int(call.headers.get("x-server-timeout", 10)) < 10,
+        "Requests ending with a model turn are not supported.": turns
+        and turns[-1]["role"] == "model",
+        "A response schema needs the MIME type application/json.": (
+            "responseJsonSchema" in config and config.get("responseMimeType") != "application/json"
+        ),
+        "The content contains an empty part.": "" in call.texts,
+        "At most 100 requests can be in one batch.": len(call.texts) > 100,
+    }
+    fault = next((words for words, applies in faults.items() if applies), None)
+    return fault and error(400, "INVALID_ARGUMENT", fault)
+
+
+def _is_strict(schema):
+    if schema.get("type") != "object":
+        return "items" not in schema or _is_strict(schema["items"])
+    fields = schema["properties"]
+    closed = schema.get("additionalProperties") is False and set(schema["required"]) == set(fields)
+    return closed and all(map(_is_strict, fields.values()))
 
 
 def _candidate(text, read, written):
@@ -224,9 +304,11 @@ def _vector(text, size):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        call = Call(self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        bearer = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        reply = self.server.service.serve(call, self.headers.get("x-goog-api-key", bearer))
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        call = Call(self.path, body, {name.lower(): value for name, value in self.headers.items()})
+        key = self.headers["x-goog-api-key"] or self.headers["x-api-key"]
+        key = key or self.headers.get("Authorization", "").removeprefix("Bearer ")
+        reply = self.server.service.serve(call, key)
         if reply.body is None:
             return
         is_json = isinstance(reply.body, dict)
@@ -248,5 +330,8 @@ def gemini(isolated, monkeypatch):
         monkeypatch.setenv("GOOGLE_API_KEY", KEY)
         monkeypatch.setenv("OPENAI_API_BASE", f"{service.base}/v1")
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        monkeypatch.setenv("ANTHROPIC_API_URL", service.base)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        monkeypatch.setenv("OLLAMA_HOST", service.base)
         monkeypatch.setattr(throttle, "time", service.clock)
         yield service

@@ -1,25 +1,19 @@
 """Get a local model onto this machine: download it once, convert it, and keep only the result."""
 
-import hashlib
-import json
-import logging
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from scrapemind.errors import ModelError
+from scrapemind.models.local.seal import is_intact, seal
 from scrapemind.models.registry import ModelSpec
 from scrapemind.progress import Progress, Step
 from scrapemind.settings import Settings
 
 Converter = Callable[[Path, Path], None]
 """Reads a downloaded model from the first folder, and writes it ready to run into the second."""
-
-_SEAL = "seal.json"
-_log = logging.getLogger(__name__)
 
 
 def obtain(model: ModelSpec, convert: Converter, settings: Settings, progress: Progress) -> Path:
@@ -29,7 +23,13 @@ def obtain(model: ModelSpec, convert: Converter, settings: Settings, progress: P
         return folder
     try:
         settings.model_cache.mkdir(parents=True, exist_ok=True)
-        with FileLock(settings.model_cache / f"{model.name}.lock"):
+        lock = FileLock(settings.model_cache / f"{model.name}.lock")
+        try:
+            held = lock.acquire(blocking=False)
+        except Timeout:
+            progress(Step("download", f"Waiting for another program to download {model.repo}"))
+            held = lock.acquire()
+        with held:
             if not is_ready(model, settings):
                 _install(model, convert, folder, settings, progress)
     except OSError as error:
@@ -41,16 +41,7 @@ def obtain(model: ModelSpec, convert: Converter, settings: Settings, progress: P
 
 
 def is_ready(model: ModelSpec, settings: Settings) -> bool:
-    """Whether the model's files are as we wrote them. Only a file touched since is read whole."""
-    folder = settings.model_cache / model.name
-    try:
-        seal = json.loads((folder / _SEAL).read_bytes())
-        return all(
-            _stamp(folder / name) == stamp or _digest(folder / name) == digest
-            for name, (stamp, digest) in seal.items()
-        )
-    except (OSError, ValueError):
-        return False
+    return is_intact(settings.model_cache / model.name)
 
 
 def _install(
@@ -58,24 +49,27 @@ def _install(
 ) -> None:
     from safetensors import SafetensorError
 
-    download, draft = (folder.with_name(f"{folder.name}.{end}") for end in ("download", "draft"))
-    source = _on_disk(model, settings) or _download(model, download, progress)
+    from scrapemind.models.local.download import download
+
+    fetched, draft = (folder.with_name(f"{folder.name}.{end}") for end in ("download", "draft"))
+    source = _on_disk(model, settings) or fetched
+    if source == fetched:
+        download(model, fetched, progress)
     progress(Step("download", f"Preparing {model.repo}"))
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     try:
         convert(source, draft)
-        seal = {file.name: (_stamp(file), _digest(file)) for file in draft.iterdir()}
-        (draft / _SEAL).write_text(json.dumps(seal))
+        seal(draft)
         shutil.rmtree(folder, ignore_errors=True)
         draft.rename(folder)
     except (SafetensorError, ValueError, KeyError) as error:
-        shutil.rmtree(download, ignore_errors=True)
-        remedy = "Run the command again" if source == download else f"Replace {source}"
+        shutil.rmtree(fetched, ignore_errors=True)
+        remedy = "Run the command again" if source == fetched else f"Replace {source}"
         raise ModelError(f"The files of {model.repo} are damaged ({error}). {remedy}.") from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    shutil.rmtree(download, ignore_errors=True)
+    shutil.rmtree(fetched, ignore_errors=True)
 
 
 def _on_disk(model: ModelSpec, settings: Settings) -> Path | None:
@@ -90,54 +84,10 @@ def _on_disk(model: ModelSpec, settings: Settings) -> Path | None:
         return folder
     from huggingface_hub import try_to_load_from_cache
 
-    found = [
-        try_to_load_from_cache(model.repo, f.name, revision=model.revision) for f in model.files
-    ]
-    paths = [Path(path) for path in found if isinstance(path, str)]
-    return paths[0].parent if len(paths) == len(found) else None
+    from scrapemind.models.local.download import is_whole
 
-
-def _download(model: ModelSpec, folder: Path, progress: Progress) -> Path:
-    from httpx2 import HTTPError
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError, OfflineModeIsEnabled
-    from tqdm import tqdm
-
-    detail = f"Downloading {model.repo} ({model.download_mb:,} MB, once)"
-    total, finished = model.download_mb * 1e6, 0
-
-    class Relay(tqdm):
-        """Hands the client's byte counts to `progress`, and draws nothing."""
-
-        def __init__(self, *_: Any, initial: int = 0, **__: Any) -> None:
-            super().__init__(initial=initial, disable=True)
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            progress(Step("download", detail, min(finished + self.n, total), total))
-
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # It warns of each retry.
-    progress(Step("download", detail, 0, total))
-    try:
-        for file in model.files:
-            path = hf_hub_download(
-                model.repo, file.name, revision=model.revision, local_dir=folder, tqdm_class=Relay
-            )
-            finished += Path(path).stat().st_size
-    except (HTTPError, EntryNotFoundError, OfflineModeIsEnabled) as error:
-        _log.info("download of %s failed: %s", model.repo, error)
-        raise ModelError(
-            f"The model {model.repo} could not be downloaded from Hugging Face. Check the "
-            "connection and run the command again, or set SCRAPEMIND_MODEL_SOURCE to a copy."
-        ) from error
-    return folder
-
-
-def _stamp(file: Path) -> str:
-    facts = file.stat()
-    return f"{facts.st_size}/{facts.st_mtime_ns}"
-
-
-def _digest(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    for file in model.files:
+        path = try_to_load_from_cache(model.repo, file.name, revision=model.revision)
+        if not (isinstance(path, str) and is_whole(Path(path), file)):
+            return None
+    return Path(str(path)).parent

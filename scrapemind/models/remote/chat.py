@@ -1,15 +1,16 @@
 """One request to a chat model: Gemini, or any other that LangChain knows."""
 
 import re
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from scrapemind.errors import ModelError, QuotaError
+from scrapemind.errors import ModelError
+from scrapemind.models import network
 from scrapemind.models.registry import answer_model
-from scrapemind.models.remote import gemini
-from scrapemind.models.remote.throttle import Transient
+from scrapemind.models.remote import gemini, ollama
+from scrapemind.models.remote.refusals import TOO_LARGE, Refusal
 from scrapemind.settings import Settings
-from scrapemind.text.scrubbing import environment_secrets, scrub
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -20,11 +21,17 @@ TIMEOUT = 180
 
 _CUT_OFF = "its reply was cut off. Ask for less at a time"
 _BLOCKED = "its content filter blocked the reply. Try a local model"
-_FAULTS = dict.fromkeys(("max_tokens", "length", "model_length"), _CUT_OFF)
+_FAULTS = dict.fromkeys(("max_tokens", "length", "model_length", "continuation"), _CUT_OFF)
 _FAULTS |= dict.fromkeys(
     ("safety", "prohibited_content", "blocklist", "spii", "content_filter", "refusal"), _BLOCKED
 )
 _FAULTS["recitation"] = "it declined to quote this page. Try a local model"
+_RAISED_FAULTS = {"LengthFinishReasonError": _CUT_OFF, "ContentFilterFinishReasonError": _BLOCKED}
+_UNREAD = "it read only part of the text. Give it a larger context window, or name a larger model"
+
+_TAKE_A_SCHEMA = ("openai", "azure_openai", "anthropic")
+_ABOUT_THE_SCHEMA = re.compile(r"response.format|json.schema|output.(?:config|format)|grammar")
+warnings.filterwarnings("ignore", "This model does not support OpenAI's structured output")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +44,10 @@ class Prompt:
     @property
     def messages(self) -> list[tuple[str, str]]:
         return [("system", self.system), ("user", self.user)]
+
+    @property
+    def text(self) -> str:
+        return f"{self.system}\n{self.user}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +75,7 @@ def _gemini(name: str, prompt: Prompt, settings: Settings) -> Completion:
 
     key, setting = gemini.key_of(settings), "--model" if name else "SCRAPEMIND_GEMINI_MODEL"
     name = name or settings.gemini_model
-    with gemini.explained(name, setting, key):
+    with gemini.explained(name, setting, key, prompt.text):
         client = ChatGoogleGenerativeAI(
             model=name,
             api_key=key,
@@ -81,6 +92,8 @@ def _gemini(name: str, prompt: Prompt, settings: Settings) -> Completion:
         message = client.invoke(
             prompt.messages,
             store=False,
+            candidate_count=None,  # LangChain would send 1, and Gemini 3 supports none.
+            automatic_continuation=False,  # Else the SDK repeats the request without limit.
             response_mime_type="application/json",
             response_json_schema=prompt.schema,
         )
@@ -95,68 +108,106 @@ def _other(provider: str, name: str, prompt: Prompt) -> Completion:
     model = f"{provider}:{name}"
     client = _client(provider, name, prompt)
     try:
-        message = client.invoke(prompt.messages)
+        message = _invoke(client, provider, prompt)
     except Exception as error:  # noqa: BLE001  Each provider has exceptions of its own.
+        if fault := _RAISED_FAULTS.get(type(error).__name__):
+            return Completion("", None, f"{model} gave no answer: {fault}.")
         raise _failure(model, error) from None
     names = "finish_reason", "stop_reason", "stopReason", "done_reason"
     ending = next(filter(None, map(message.response_metadata.get, names)), "")
-    return _reply(model, message, _FAULTS.get(str(ending).lower(), ""))
+    fault = _FAULTS.get(str(ending).lower(), "")
+    return _reply(model, message, _UNREAD if _read_only_part(message, prompt) else fault)
 
 
 def _client(provider: str, name: str, prompt: Prompt) -> "BaseChatModel":
     from langchain.chat_models import init_chat_model
 
+    network.check_proxies()
     options: dict[str, Any] = {"max_retries": 0, "timeout": TIMEOUT}
     if provider == "ollama":
-        # Its default window is small, and what does not fit is dropped without a word.
-        needed = len((prompt.system + prompt.user).encode()) // 3 + 2048
-        window = max(8192, 1 << needed.bit_length())
-        options = {
-            "num_ctx": window,
-            "format": prompt.schema,
-            "client_kwargs": {"timeout": TIMEOUT},
-        }
+        options = ollama.options(prompt.text, prompt.schema, TIMEOUT)
     try:
         client: BaseChatModel = init_chat_model(name, model_provider=provider, **options)
     except Exception as error:  # noqa: BLE001
         # LangChain's message lists the providers, or gives the pip command of a missing one.
-        raise ModelError(f"{provider}:{name} cannot be used. {_scrubbed(error, 600)}.") from None
+        said = network.own_words(error, limit=600)
+        raise ModelError(f"{provider}:{name} cannot be used. {said}.") from None
     return client
 
 
+def _invoke(client: "BaseChatModel", provider: str, prompt: Prompt) -> "AIMessage":
+    """Older models and some compatible servers refuse a schema, and are asked without one."""
+    if provider in _TAKE_A_SCHEMA:
+        schema = {"name": "reply", "strict": True, "schema": _closed(prompt.schema)}
+        try:
+            return client.invoke(
+                prompt.messages, response_format={"type": "json_schema", "json_schema": schema}
+            )
+        except Exception as error:
+            if not _ABOUT_THE_SCHEMA.search(str(error)):
+                raise
+    return client.invoke(prompt.messages)
+
+
+def _closed(schema: dict[str, Any]) -> dict[str, Any]:
+    """A strict schema must require each property of an object, and allow no others."""
+    if "items" in schema:
+        return schema | {"items": _closed(schema["items"])}
+    if "properties" not in schema:
+        return schema
+    closed = {name: _closed(part) for name, part in schema["properties"].items()}
+    return schema | {"properties": closed, "required": [*closed], "additionalProperties": False}
+
+
+def _read_only_part(message: "AIMessage", prompt: Prompt) -> bool:
+    """Some servers cut a prompt to fit. Each word is at least one token, so the count tells."""
+    read = message.usage_metadata["input_tokens"] if message.usage_metadata else 0
+    return 0 < read < len(re.findall(r"\w{3,}", prompt.text))
+
+
 def _reply(model: str, message: "AIMessage", fault: str) -> Completion:
-    text = str(message.text).strip()
+    text = _without_thinking(str(message.text).strip())
     fault = fault or ("" if text else "its reply was empty. Try again")
     tokens = message.usage_metadata["total_tokens"] if message.usage_metadata else None
     return Completion(text, tokens, fault and f"{model} gave no answer: {fault}.")
 
 
-def _failure(model: str, error: Exception) -> Exception:
-    from langchain_core import exceptions
+def _without_thinking(text: str) -> str:
+    """Some templates write the opening tag into the prompt, so only the closing one comes back."""
+    if text.startswith(("{", "```")):  # The reply itself, in which a tag is a quote from the page.
+        return text
+    thinking, closed, reply = text.partition("</think>")
+    return reply.strip() if closed or thinking.startswith("<think>") else text
 
+
+def _failure(model: str, error: Exception) -> Exception:
+    from langchain_core.exceptions import ContextOverflowError
+
+    refusal = _refusal(model, error)
+    if "Authorization" in str(error) or "header value" in str(error):  # It quotes the key, escaped.
+        refusal = Refusal(model, 401, "")
+    if refusal.status == 401:
+        return refusal.error(f"{model} refused the key. Check that provider's API key variable.")
+    if isinstance(error, ContextOverflowError):
+        return refusal.error(TOO_LARGE.format(model))
+    if meaning := refusal.common_meaning():
+        return meaning
+    if refusal.status == 403:
+        return refusal.error(f"The key has no permission to use {model}. Check the account.")
+    if refusal.status == 404:
+        return refusal.error(f"The provider has no model {model}. Check the name and the address.")
+    if re.search("Connect|Timeout", type(error).__name__) or getattr(error, "is_retryable", False):
+        advice = "Check its address, the network and any proxy, or try again later."
+        return refusal.passing(f"{model} cannot be reached", advice)
+    return refusal.error(f"{model} failed. Try another model.")
+
+
+def _refusal(model: str, error: Exception) -> Refusal:
     response = getattr(error, "response", None)
     status = getattr(error, "status_code", None) or getattr(response, "status_code", 0)
-    if status in (401, 403) or "Authorization" in str(error):
-        return ModelError(f"{model} refused the key. Check that provider's API key variable.")
-    if status == 404:
-        return ModelError(f"The provider has no model {model}. Check the name and the address.")
-    if status == 402 or "insufficient_quota" in str(getattr(error, "body", "")):
-        return QuotaError(f"The quota for {model} is spent. Check the account's billing.")
-    if status == 429:
-        delay = str(getattr(response, "headers", {}).get("retry-after", ""))
-        spent = QuotaError(f"{model} keeps limiting the rate. Try again in a few minutes.")
-        return Transient(spent, f"Waiting for {model}", float(delay) if delay.isdecimal() else 5)
-    if isinstance(error, exceptions.ContextOverflowError):
-        return ModelError(f"This is more text than {model} can read. Name a larger model.")
-    unreachable = re.search("Connect|Timeout", type(error).__name__)
-    if unreachable or status >= 500 or getattr(error, "is_retryable", False):
-        what = f"{model} " + ("cannot be reached" if unreachable else "is unavailable")
-        failed = ModelError(f"{what}. Check its address and the network, or try again later.")
-        return Transient(failed, f"{what}; trying again")
-    return ModelError(f"{model} failed: {_scrubbed(error, 200)}. Try another model.")
-
-
-def _scrubbed(error: Exception, limit: int) -> str:
-    """A provider's own words, less any key or password that they repeat."""
-    text = scrub(re.sub(r"input_value=.*", "", str(error)), environment_secrets())
-    return " ".join(text.split())[:limit].rstrip(".")
+    delay = str(getattr(response, "headers", {}).get("retry-after", ""))
+    wait = float(delay) if delay.isdecimal() else None
+    code = getattr(error, "code", None)  # Only this tells that an OpenAI account is spent.
+    said = str(error).removeprefix(f"Error code: {status}").lstrip(" -")
+    said = f"{code}: {said}" if str(code).isidentifier() and code else said
+    return Refusal(model, max(status, 0), network.own_words(said), wait)

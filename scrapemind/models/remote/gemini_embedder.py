@@ -64,7 +64,7 @@ class GeminiEmbedder:
         key = gemini.key_of(self._settings)
 
         def send() -> list[list[float]]:
-            with gemini.explained(self._model, "SCRAPEMIND_GEMINI_EMBEDDER", key):
+            with gemini.explained(self._model, "SCRAPEMIND_GEMINI_EMBEDDER", key, "".join(texts)):
                 reply = self._client.models.embed_content(
                     model=self._model,
                     # Plain strings would be folded into one text, and give one vector.
