@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from scrapemind.reading import limits, read
+from scrapemind.reading.formats import isolation
 from tests.support.documents import PICTURE, column, deflated_zeros, pdf, text_at
 
 FILLER = "The harbour is open to all boats in every season of the year."
@@ -95,8 +96,11 @@ def test_scanned_pages_are_owned_up_to(read_pdf):
 
     assert (scanned.status, scanned.problem) == ("unreadable", "needs_extra")
     assert '".[ocr]"' in scanned.reason
-    assert (mixed.status, mixed.markdown) == ("partial", FILLER)
-    assert "page 2 is a picture" in mixed.reason
+    assert (mixed.status, mixed.markdown) == (
+        "partial",
+        f"{FILLER}\n\n[Not read: a scan on page 2]",
+    )
+    assert (mixed.problem, "a scan on page 2" in mixed.reason) == ("needs_extra", True)
 
 
 def test_a_damaged_pdf_is_unreadable(served):
@@ -114,6 +118,6 @@ def test_a_compression_bomb_takes_down_only_its_own_process(read_pdf):
 
 
 def test_a_pdf_that_takes_too_long_is_stopped(read_pdf, monkeypatch):
-    monkeypatch.setattr(limits, "PDF_SECONDS", 0.001)
+    monkeypatch.setattr(isolation, "SECONDS", 0.001)
 
     assert read_pdf(column(FILLER)).problem == "limit"

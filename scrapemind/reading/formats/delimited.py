@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from scrapemind.page import Document
@@ -28,11 +29,12 @@ def read_delimited(text: str, _url: str = "") -> Document:
     too_large = FileError("limit", f"a table of over {_MOST_CELLS:,} cells", "Try a part of it.")
     if text.count(separator) > _MOST_CELLS:
         raise too_large
-    try:
-        rows = [[cell and tidy(cell) for cell in row] for row in _rows(text, separator)]
-    except csv.Error:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # One more row shows whether a cell swallowed the rest of the file.
+        rows = [[c and tidy(c) for c in row] for row in _rows(f"{text}\n{separator}", separator)]
+    if rows[-1:] != [["", ""]]:
         what = "a table with a quotation mark that is never closed, or a vast cell"
-        raise FileError("unsupported", what, "Save it again from a spreadsheet.") from None
+        raise FileError("unsupported", what, "Save it again from a spreadsheet.")
     if len(rows) * max(map(len, rows), default=0) > _MOST_CELLS:
         raise too_large
     return Document(blocks=list(sheet_blocks(rows)))
@@ -58,7 +60,8 @@ def _sample(text: str, separator: str) -> list[list[str]]:
     return rows[:-1] if len(text) > _SAMPLE_CHARS and len(rows) > 1 else rows
 
 
-def _fit(text: str, separator: str) -> int:
-    """How many rows agree on a number of fields. `csv.Sniffer` is misled by titles and `1,50`."""
-    widths = Counter(len(row) for row in _sample(text, separator) if len(row) > 1)
-    return max(widths.values(), default=0) + widths.total()
+def _fit(text: str, separator: str) -> float:
+    """How far rows agree on their width. `csv.Sniffer` is misled by titles and `1,50`."""
+    rows = _sample(text, separator)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return (max(widths.values(), default=0) + widths.total()) / max(len(rows), 1)

@@ -40,7 +40,9 @@ def count_header_rows(grid: Grid) -> int:
         return 0
     spans_columns = any(name and name == beside for name, beside in pairwise(first))
     is_subheader = not any(map(is_figure, second)) and (not second[0] or second[0] == first[0])
-    return 2 if spans_columns and is_subheader and len(grid) > 2 else 1
+    below = zip(second, grid[min(2, len(grid) - 1)], strict=True)
+    names_figures = not second[0] and any(name and is_figure(cell) for name, cell in below)
+    return 2 if is_subheader and (spans_columns or names_figures) and len(grid) > 2 else 1
 
 
 def _shape(cell: str) -> str:

@@ -3,7 +3,6 @@
 import io
 import threading
 from functools import cache
-from itertools import groupby
 from statistics import median
 from typing import Any
 
@@ -58,7 +57,7 @@ def lines_in(data: bytes, smallest: int = 0) -> list[TextLine]:
         is_large = bottom - top > 1.4 * usual and len(text) < 40
         size = max(usual, 1) * (1.5 if is_large else 1)
         lines.append(TextLine(text.strip(), left, right, -(top + bottom) / 2, size))
-    return _by_column([line for line in lines if line.text])
+    return [line for line in lines if line.text]
 
 
 def _recognised(engine: Any, picture: Any) -> list[tuple[str, _Box]]:
@@ -83,20 +82,6 @@ def _overlap(one: _Box, other: _Box) -> bool:
     across = min(one[2], other[2]) - max(one[0], other[0])
     down = min(one[3], other[3]) - max(one[1], other[1])
     return across > 0 and down > 0.6 * max(one[3] - one[1], other[3] - other[1])
-
-
-def _by_column(lines: list[TextLine]) -> list[TextLine]:
-    """OCR reads straight across. Two columns of prose are put one after the other."""
-    if not lines:
-        return []
-    left, right = min(line.left for line in lines), max(line.right for line in lines)
-    middle, ordered = (left + right) / 2, []
-    for _, run in groupby(lines, lambda line: line.left < middle < line.right):
-        band = list(run)
-        if median(line.right - line.left for line in band) > 0.35 * (right - left):
-            band.sort(key=lambda line: line.left > middle)
-        ordered += band
-    return ordered
 
 
 def _opened(data: bytes) -> Any:

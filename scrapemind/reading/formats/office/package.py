@@ -5,13 +5,14 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
-from html.entities import entitydefs
+from html.entities import name2codepoint
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from scrapemind.reading.formats.isolation import FileError
 
 UNPACKED_MEGABYTES = 500
+_ENTITY = re.compile(rb"&(\w+);")
 _PREFIX = re.compile(rb'xmlns:(?!ns\d)(\w+)="([^"]+)"')
 
 
@@ -39,12 +40,11 @@ class Package:
         if name not in self._archive.NameToInfo:
             return Element("absent")
         if name not in self._trees:
-            source, parser = self._archive.read(name), ElementTree.XMLParser()
-            parser.entity.update(entitydefs)
+            source = _ENTITY.sub(_numbered, self._archive.read(name))
             # `mc:Choice` names namespaces by their prefixes, so those must stay.
             for prefix, uri in _PREFIX.findall(source[:10_000]):
                 ElementTree.register_namespace(prefix.decode(), uri.decode())
-            self._trees[name] = ElementTree.fromstring(source, parser)
+            self._trees[name] = ElementTree.fromstring(source)
         return self._trees[name]
 
     def relationships(self, name: str) -> Element:
@@ -67,6 +67,12 @@ class Package:
                 else:
                     archive.writestr(name, self._archive.read(name))
         return file.getvalue()
+
+
+def _numbered(entity: re.Match[bytes]) -> bytes:
+    """E-books use HTML's named characters, which XML does not know."""
+    code = name2codepoint.get(entity[1].decode())
+    return b"&#%d;" % code if code else entity[0]
 
 
 def attribute(element: Element | None, name: str, default: str = "") -> str:

@@ -1,11 +1,46 @@
-"""Text with its place on the paper, as PDFium or OCR finds it."""
+"""Text with its place on the paper, as PDFium or OCR finds it. `y` grows upwards."""
 
 from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
 
-from scrapemind.page import Problem
+
+class Box(NamedTuple):
+    left: float = -inf
+    bottom: float = -inf
+    right: float = inf
+    top: float = inf
+
+    @property
+    def area(self) -> float:
+        return max(self.right - self.left, 0) * max(self.top - self.bottom, 0)
+
+    def __or__(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def __and__(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
+class Word:
+    """`left`, `right` and `y` are measured along its own direction, so turned text reads alike."""
+
+    text: str
+    indexes: range
+    """Of its characters among the page's."""
+    left: float
+    right: float
+    y: float
+    size: float
+    degrees: int
+    box: Box
+    """Around its ink, on the unturned page."""
+    font: bytes = b""
+    struck: bool = False
+
+
+@dataclass(slots=True, eq=False)
 class TextLine:
     """Words side by side with no wide gap between them: a line of prose, or of one table cell."""
 
@@ -13,10 +48,29 @@ class TextLine:
     left: float
     right: float
     y: float
-    """The baseline. It grows upwards."""
+    """The baseline."""
     size: float
     bold: bool = False
     monospaced: bool = False
+    rules: Box = field(default_factory=Box)
+    """The nearest rule, or edge of a shaded area, on each side."""
+    level: int = 0
+    """Its depth in the PDF's outline, if it is a heading there."""
+
+    def is_under(self, above: "TextLine") -> bool:
+        overlaps = self.left < above.right and above.left < self.right
+        return overlaps and 0.5 * self.size < above.y - self.y < 1.6 * self.size
+
+
+Cell = list[TextLine]
+Table = list[list[Cell]]
+"""Rows of equal length. A merged cell stands in every place that it covers."""
+
+
+class Bookmark(NamedTuple):
+    title: str
+    level: int
+    y: float
 
 
 @dataclass(slots=True)
@@ -24,14 +78,25 @@ class PdfPage:
     """One page, with its lines in the order in which they were drawn."""
 
     lines: list[TextLine]
-    is_scan: bool = False
+    label: str = ""
+    """The number printed on it."""
+    aside: list[str] = field(default_factory=list)
+    """Watermarks and slanting stamps."""
+    bookmarks: list[Bookmark] = field(default_factory=list)
+    unread: str = ""
+    """A few words for what on it has no text to read, if anything."""
+    unread_box: Box | None = None
+    """Where that is. None if it is the whole page."""
     picture: bytes = b""
-    """A scan as PNG, if it is to be read."""
+    """That part as PNG, if OCR is to read it."""
+
+    @property
+    def is_wholly_unread(self) -> bool:
+        return bool(self.unread) and not self.unread_box
 
 
 @dataclass(slots=True)
 class Contents:
-    title: str = ""
-    pages: list[PdfPage] = field(default_factory=list)
-    fault: tuple[Problem, str, str] | None = None
-    """The problem, what arrived, and what to try."""
+    title: str
+    pages: list[PdfPage]
+    attachments: list[str]

@@ -3,16 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 
 from scrapemind.page import Block
-from scrapemind.reading.formats import prose
-from scrapemind.reading.formats.pdf.geometry import PdfPage, TextLine
-from scrapemind.reading.formats.pdf.hyphens import Joiner
-from scrapemind.reading.formats.pdf.tables import table_text, tables_and_lines
+from scrapemind.reading.formats import grids, prose
+from scrapemind.reading.formats.hyphens import Joiner
+from scrapemind.reading.formats.pdf.geometry import Box, PdfPage, Table, TextLine
+from scrapemind.reading.formats.pdf.headings import BY_SIZE, levelled, with_headings
+from scrapemind.reading.formats.pdf.order import in_reading_order
+from scrapemind.reading.formats.pdf.tables import header_rows, is_emphasised, tables_and_lines
 
 _LONGEST_HEADING = 150
+_LARGER = 1.12
 _FIRST_SENTENCE = re.compile(r".*?(?:[.!?][\"')]*(?= [^a-z]|$)|$)", re.DOTALL)
 _LEADER = re.compile(r"(?: ?\.){5,} ?")
 _PAGE_NUMBER = re.compile(r"\W*(page )?(\d+|[ivx]+)( ?(of|/) ?\d+)?\W*", re.IGNORECASE)
@@ -32,27 +35,114 @@ class _Style:
 
 
 def blocks_of(pages: list[PdfPage]) -> list[Block]:
-    if not any(page.lines for page in pages):
-        return []
     style = _style([line for page in pages for line in page.lines])
-    blocks: list[Block] = []
-    aside: list[Block] = []
-    for number, (lines, running) in enumerate(_without_running_lines(pages, style), 1):
-        anchor = f"page={number}"
-        for block in _page_blocks(lines, style):
-            block.anchor = anchor
-            _append(blocks, block, style)
-        texts = (_clean(line.text) for line in running if not _PAGE_NUMBER.fullmatch(line.text))
-        aside += (Block("paragraph", text, anchor=anchor, main=False) for text in texts)
-    first_of_each = {block.text: block for block in reversed(aside) if block.text}
-    return prose.close_up_levels([*blocks, *reversed(first_of_each.values())])
+    flow, outlined = _Flow(style), dict[int, int]()
+    aside: dict[str, Block] = {}
+    split = zip(pages, _without_running_lines(pages, style), strict=True)
+    for number, (page, (lines, running)) in enumerate(split, 1):
+        lines = with_headings(in_reading_order(lines), page.bookmarks)
+        for line in lines:
+            if line.level and line.size > _LARGER * style.size:
+                outlined[round(line.size)] = max(line.level, outlined.get(round(line.size), 0))
+        flow.add_page(page, number, lines)
+        texts = [line.text for line in running if not _PAGE_NUMBER.fullmatch(line.text)]
+        for text in filter(None, map(_clean, texts + page.aside)):
+            aside.setdefault(text, Block("paragraph", text, anchor=f"page={number}", main=False))
+    return levelled([*flow.blocks, *aside.values()], outlined)
+
+
+class _Flow:
+    """Blocks in order. Sentences and tables run on over columns, pages, figures and footnotes."""
+
+    def __init__(self, style: _Style) -> None:
+        self.blocks: list[Block] = []
+        self._style, self._anchor = style, ""
+        self._last: Block | None = None
+        """The last block of the running text."""
+        self._open_table: grids.Grid = []
+        """The header and the last row of a table that nothing but a few words have followed."""
+        self._is_page_top = True
+
+    def add_page(self, page: PdfPage, number: int, lines: list[TextLine]) -> None:
+        self._anchor, self._is_page_top = f"page={number}", True
+        where = f"{page.unread} on page {prose.tidy(page.label) or number}"
+        gaps = [prose.unread(where, self._anchor)] if page.unread else []
+        figure = page.unread_box or Box()
+        stack: list[TextLine] = []
+        columns = len(self._open_table[0]) if self._open_table else 0
+        for part in [*tables_and_lines(lines, columns), None]:
+            line = part if isinstance(part, TextLine) else None
+            if stack and not (line and _is_stacked(stack[-1], line, self._style)):
+                self._add_text(stack)
+                stack = []
+            if not part or (line and not stack and line.y < figure.bottom):
+                self.blocks += gaps
+                gaps = []
+            if isinstance(part, TextLine):
+                stack.append(part)
+            elif part:
+                self._add_table(part)
+        if page.is_wholly_unread:
+            self._last = None
+
+    def _add_table(self, table: Table) -> None:
+        join = self._style.joiner.join
+        grid = [[_clean(join(line.text for line in cell)) for cell in row] for row in table]
+        if len(grid) > 2 and len(set(grid[0])) == 1:  # A title across the whole of it.
+            self._add(Block("paragraph", grid.pop(0)[0]))
+            table = table[1:]
+        count = header_rows(table, grid)
+        if self._is_page_top and self._carries_on(grid[0]) and not is_emphasised(table[0]):
+            for row in takewhile(lambda row: not row[0] and not grids.is_figure(row[1]), grid):
+                row[0] = self._open_table[-1][0]  # A merged cell that the page's end cut through.
+            grid, count = self._open_table[:-1] + grid, len(self._open_table) - 1
+        self._add(grids.table(grid, count))
+        self._open_table, self._is_page_top = [*grid[:count], grid[-1]], False
+
+    def _carries_on(self, row: list[str]) -> bool:
+        """Whether a row is one more of the open table's, and no header."""
+        if not self._open_table or row == self._open_table[0]:
+            return False
+        last = self._open_table[-1]
+        pairs = [pair for pair in zip(row, last, strict=False) if all(pair)]
+        alike = sum(grids.is_figure(one) == grids.is_figure(other) for one, other in pairs)
+        has_figures = any(map(grids.is_figure, row)) == any(map(grids.is_figure, last))
+        return len(row) == len(last) and has_figures and alike > len(pairs) / 2
+
+    def _add_text(self, stack: list[TextLine]) -> None:
+        is_note = stack[0].size < 0.87 * self._style.size and not stack[0].level
+        for block in _text_blocks(stack, self._style):
+            if block.kind == "heading" or (len(block.text) > 60 and not is_note):
+                self._open_table = []
+            if is_note and self._last and self._last.anchor == self._anchor:
+                self.blocks.append(replace(block, anchor=self._anchor))
+            else:
+                self._add(block)
+
+    def _add(self, block: Block) -> None:
+        """A sentence that runs over a column or a page is made whole on the page where it began."""
+        block.anchor, last = self._anchor, self._last
+        if (
+            last
+            and last.kind in ("paragraph", "item")
+            and block.kind == "paragraph"
+            and len(last.text.rpartition("\n")[2]) > 40
+            and re.search(r"[\w,-]$", last.text[-1:])
+            and _runs_on(last, block)
+            and (rest := _FIRST_SENTENCE.match(block.text))
+        ):
+            last.text = self._style.joiner.ending(last.text, block.text) + rest[0]
+            block.text = block.text[rest.end() :].strip()
+        if block.text:
+            self.blocks.append(block)
+        self._last = block if block.text else last
 
 
 def _style(lines: list[TextLine]) -> _Style:
     faces: Counter[tuple[float, bool, bool]] = Counter()
     for line in lines:
         faces[round(line.size, 1), line.monospaced, line.bold] += len(line.text)
-    size, monospaced, bold = faces.most_common(1)[0][0]
+    size, monospaced, bold = max(faces, key=faces.__getitem__, default=(10, False, False))
     steps = Counter(
         round((above.y - line.y) / line.size, 1)
         for above, line in pairwise(lines)
@@ -81,6 +171,7 @@ def _without_running_lines(
     enough = 2 if len(pages) < 4 else 3
     for number, (page, lines) in enumerate(zip(pages, edges, strict=True)):
         repeated = {x.y for x in lines if any(seen[mark] >= enough for mark in marks(number, x))}
+        repeated |= {line.y for line in lines if line.text == page.label}
         running = [line for line in lines if line.y in repeated]
         yield [line for line in page.lines if line not in running], running
 
@@ -99,26 +190,12 @@ def _edge_lines(lines: list[TextLine], style: _Style) -> list[TextLine]:
     return edges
 
 
-def _page_blocks(lines: list[TextLine], style: _Style) -> Iterator[Block]:
-    def cell_text(cell: list[TextLine]) -> str:
-        return _clean(style.joiner.join(line.text for line in cell))
-
-    stack: list[TextLine] = []
-    for part in [*tables_and_lines(lines), None]:
-        if stack and not (isinstance(part, TextLine) and _is_stacked(stack[-1], part, style)):
-            yield from _text_blocks(stack, style)
-            stack = []
-        if isinstance(part, TextLine):
-            stack.append(part)
-        elif part:
-            yield Block("table", table_text(part, cell_text))
-
-
 def _is_stacked(above: TextLine, line: TextLine, style: _Style) -> bool:
     """Whether two lines are in the same type, with no extra space between them."""
     is_mid_sentence = len(above.text) > 50 and not prose.SENTENCE_END.search(above.text)
     return (
-        abs(above.size - line.size) < (0.15 if is_mid_sentence else 0.08) * line.size
+        not (above.level or line.level)
+        and abs(above.size - line.size) < (0.15 if is_mid_sentence else 0.08) * line.size
         and (above.bold == line.bold or (line.text[:1].islower() and len(above.text) > 30))
         and 0 < above.y - line.y < (max(style.leading, 1.2) + 0.25) * line.size
     )
@@ -126,17 +203,19 @@ def _is_stacked(above: TextLine, line: TextLine, style: _Style) -> bool:
 
 def _text_blocks(stack: list[TextLine], style: _Style) -> Iterator[Block]:
     first = stack[0]
+    if first.level:
+        yield Block("heading", _clean(first.text), level=first.level)
+        return
     if not style.monospaced and all(line.monospaced for line in stack):
         yield Block("paragraph", "\n".join(_clean(line.text) for line in stack))
         return
     text = _clean(style.joiner.join(line.text for line in stack))
-    stands_out = first.size > 1.12 * style.size or (
+    stands_out = first.size > _LARGER * style.size or (
         first.size > 0.95 * style.size and not style.bold and all(line.bold for line in stack)
     )
     is_label = len(text) < _LONGEST_HEADING and not text.endswith((".", ",")) and "…" not in text
     if stands_out and is_label and re.search(r"[^\W\d]{2}", text):
-        # Larger type makes a lower number; the levels are closed up at the end.
-        yield Block("heading", text, level=-round(first.size))
+        yield Block("heading", text, level=BY_SIZE - round(first.size))
         return
     yield from map(prose.item_or_paragraph, _paragraphs(stack, style))
 
@@ -168,25 +247,7 @@ def _lines(pieces: list[str]) -> str:
 
 
 def _clean(text: str) -> str:
-    return prose.tidy(_LEADER.sub(" … ", text))
-
-
-def _append(blocks: list[Block], block: Block, style: _Style) -> None:
-    """A sentence that runs over a column or a page is made whole on the page where it began."""
-    last = blocks[-1] if blocks else None
-    if (
-        last
-        and last.kind in ("paragraph", "item")
-        and block.kind == "paragraph"
-        and len(last.text.rpartition("\n")[2]) > 40
-        and re.search(r"[\w,-]$", last.text[-1:])
-        and _runs_on(last, block)
-        and (rest := _FIRST_SENTENCE.match(block.text))
-    ):
-        last.text = style.joiner.ending(last.text, block.text) + rest[0]
-        block.text = block.text[rest.end() :].strip()
-    if block.text:
-        blocks.append(block)
+    return prose.tidy(_LEADER.sub(" … ", text.replace("~~ ~~", " ")))
 
 
 def _runs_on(last: Block, block: Block) -> bool:
