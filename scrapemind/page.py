@@ -102,6 +102,10 @@ class Document:
     """Those of `links` that are only ever marked `rel=nofollow`."""
     feeds: list[str] = field(default_factory=list)
     media: list[Media] = field(default_factory=list)
+    next_page: str = ""
+    """Where its text goes on, if it is split over several pages."""
+    documents: list[str] = field(default_factory=list)
+    """The PDFs that it embeds."""
     robots: list[str] = field(default_factory=list)
     """Lower-case directives that apply to us, such as `noindex`, from meta tags and headers."""
 
@@ -128,13 +132,17 @@ class Page(Document):
     """A URL as it was read at one moment. An `unreadable` page has no blocks."""
 
     url: str
+    """As it was asked for, without a password or a fragment."""
     final_url: str
     """Where the redirects ended."""
     status: PageStatus
+    """`partial` if some of it is missing, and `unreadable` if what arrived was not the page."""
     problem: Problem | None = None
+    """Why it is not `ok`, for programs."""
     reason: str | None = None
     """What arrived and what to try; for an `ok` page, a caution such as that it was read by OCR."""
     fetched_at: datetime
+    """When it was read, or last found unchanged."""
     access: Access = "public"
     """Only `public` pages are sent to a remote model that the user did not name."""
     http_status: int | None = None
@@ -146,8 +154,16 @@ class Page(Document):
     retry_after: float | None = None
     """Seconds that the server asked us to wait, with a 429 or 503."""
     rendered: bool = False
+    """It was seen in a browser."""
     render_changed: bool = False
     """The browser showed other text than the HTML alone holds."""
+    render_skipped: bool = False
+    """Its scripts or style sheets may change its text, and the browser was not tried."""
+    static: bool = False
+    """It is HTML that no script or style sheet changes, so it needs no browser."""
+    drawn_from: dict[str, str] = field(default_factory=dict)
+    """The version of each file that the browser drew it from; empty if it also fetched data."""
     render_seconds: float = 0
+    """The time that the browser spent on it."""
     render_aborted: bool = False
     """The browser ran out of time, and the page was taken as it stood."""

@@ -23,6 +23,11 @@ LINES = 2_000_000
 """Lines of a text file, or values in JSON: each costs far more memory than its bytes."""
 MARKDOWN_BYTES = 5 * MB
 RENDER_SECONDS = 6
+EXPLORE_SECONDS = 8
+"""For scrolling and pressing, once a page has loaded."""
+PRESSES = 60
+NEXT_PAGES = 10
+EMBEDDED_DOCUMENTS = 5
 RENDER_BYTES = 100 * MB
 """All that one page may download in the browser."""
 RENDERS_AT_ONCE = 3

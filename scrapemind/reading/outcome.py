@@ -61,14 +61,21 @@ def mark_partial(page: Page, problem: Problem | None, reason: str) -> None:
     """Record that some of the page is missing. Earlier reasons stand."""
     if page.status == "ok":
         page.status, page.problem = "partial", problem
+    elif page.status == "partial" and page.problem == "gaps":  # Now more is missing than those.
+        page.problem = problem
     if page.status == "partial":
         page.reason = f"{page.reason} {reason}" if page.reason else reason
 
 
 def mark_recognised(page: Page) -> None:
     """A quote is checked against our reading, so one that a model made must say so."""
-    if _RECOGNISED not in (page.reason or ""):
-        page.reason = f"{page.reason} {_RECOGNISED}" if page.reason else _RECOGNISED
+    caution(page, _RECOGNISED)
+
+
+def caution(page: Page, note: str) -> None:
+    """Tell the user something about the reading, once, and leave its status as it is."""
+    if note not in (page.reason or ""):
+        page.reason = f"{page.reason} {note}" if page.reason else note
 
 
 def mark_unreadable(page: Page, problem: Problem | None, reason: str) -> None:

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +19,7 @@ from scrapemind.reading.formats.text import read_text
 from scrapemind.reading.http.fetch import ROBOT_NAME, Fetcher, FetchRequest, anything, onward
 from scrapemind.reading.http.response import ReadError, Response, Validators, strictest
 from scrapemind.reading.media import media_to_read, read_media
+from scrapemind.reading.parts import read_parts
 from scrapemind.reading.web import Viewing, WebReader
 from scrapemind.settings import Settings
 from scrapemind.text.language import language_of
@@ -85,9 +87,23 @@ class PageReader:
         """
         url = urls.identity(url)
         self._progress(Step("fetch", url))
-        request = FetchRequest(url, self._deadline(), self._validators(known), may_follow, wants)
+        viewing = Viewing(look, screenshot, known if isinstance(known, Page) else None)
+        validators = self._validators(known, look=look)
+        request = FetchRequest(url, self._deadline(), validators, may_follow, wants)
+        # A caller that vets addresses, as a crawl does, finds its own way to further ones.
+        return self._read(url, request, viewing, known, with_parts=look and may_follow is anything)
+
+    def _read(
+        self,
+        url: str,
+        request: FetchRequest,
+        viewing: Viewing,
+        known: Page | Validators | None = None,
+        *,
+        with_parts: bool = False,
+    ) -> Page:
         try:
-            page, response = self._arrive(request, Viewing(look, screenshot))
+            page, response = self._arrive(url, request, viewing)
         except ReadError as error:
             return outcome.failed(url, error)
         if response.status == 304 and request.known:
@@ -97,29 +113,40 @@ class PageReader:
         elif response.cut_short:
             outcome.mark_cut_short(page)
         if page.status != "unreadable":
+            if with_parts:
+                read_parts(page, partial(self._read_part, request.page_url))
             self._read_media(page)
             page.language = language_of(page)
         return self._finished(page, response)
 
+    def _read_part(self, page_url: str, url: str) -> Page:
+        """A part is fetched on its page's behalf, so it has no rights that the page lacks."""
+        self._progress(Step("fetch", url))
+        return self._read(urls.identity(url), FetchRequest(page_url, self._deadline()), Viewing())
+
     def _deadline(self) -> float:
         return time.monotonic() + self._settings.timeout
 
-    def _validators(self, known: Page | Validators | None) -> Validators | None:
+    def _validators(self, known: Page | Validators | None, *, look: bool) -> Validators | None:
         """None where an unchanged reply would not mean an unchanged reading of it."""
         settings = self._settings
         if known is None or settings.render == "always" or settings.selector:
             return None
-        if isinstance(known, Page) and (known.rendered or media_to_read(known, settings)):
-            return None
+        if isinstance(known, Page):
+            is_drawable = "html" in known.content_type and not known.static
+            is_due = is_drawable and look and settings.render == "auto"
+            if known.rendered or is_due or media_to_read(known, settings):
+                return None
         if not (known.etag or known.last_modified):
             return None
         return Validators(known.final_url, known.etag, known.last_modified)
 
-    def _arrive(self, request: FetchRequest, viewing: Viewing) -> tuple[Page, Response]:
+    def _arrive(self, url: str, request: FetchRequest, viewing: Viewing) -> tuple[Page, Response]:
         """Follow refreshes and scripted moves to the page itself, and read that."""
-        url, access = request.page_url, strictest("public")
+        access = strictest("public")
         for _ in range(limits.REFRESHES + 1):
-            response = self._fetcher.fetch(url, request)
+            with self._web.expecting(url, viewing):
+                response = self._fetcher.fetch(url, request)
             response.access = access = strictest(access, response.access)
             page, started = outcome.page_of(request.page_url, response), time.monotonic()
             if not (target := self._read_body(page, response, request, viewing)):
@@ -168,7 +195,10 @@ class PageReader:
 
     def _finished(self, page: Page, response: Response) -> Page:
         page.robots = list(dict.fromkeys([*page.robots, *_robots_header(response)]))
-        if page.status != "ok" or page.rendered or media_to_read(page, self._settings):
+        has_parts = page.next_page or page.documents or media_to_read(page, self._settings)
+        if has_parts or page.access == "credentials":  # A script's URL may hold a token.
+            page.drawn_from = {}
+        if page.status != "ok" or page.render_changed or has_parts:
             page.etag = page.last_modified = ""  # They would vouch for only a part of it.
         if page.reason:  # Error pages like to repeat the request.
             page.reason = self._fetcher.credentials.masked(page.reason)

@@ -1,22 +1,27 @@
-"""Reading a web page: from its HTML if that holds it, else through the browser."""
+"""Reading a web page: in the browser if it could look otherwise there, else from its HTML."""
 
 import re
 import socket
 import threading
 import time
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from scrapemind import urls
 from scrapemind.errors import ScrapeMindError
 from scrapemind.page import Page
 from scrapemind.progress import Progress, Step
-from scrapemind.reading import limits, outcome
+from scrapemind.reading import drawing, limits, outcome
 from scrapemind.reading.html import Extraction, extract
 from scrapemind.reading.http.fetch import Fetcher, FetchRequest
-from scrapemind.reading.http.response import ReadError, Response
+from scrapemind.reading.http.response import ReadError, Response, Validators
+from scrapemind.reading.style_sheets import linked_rules
 from scrapemind.settings import Settings
 
 if TYPE_CHECKING:
@@ -26,6 +31,13 @@ if TYPE_CHECKING:
 _BLOCK_END = re.compile(r".*(?:</(?:p|li|tr|dd|div|h\d|pre|section)>|<br\s*/?>)", re.I | re.DOTALL)
 _REFRESH = re.compile(r"\s*[01]\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _FINAL = ("wall", "soft_404", "limit")
+_NAMES_A_PAGE = re.compile(r"(?:^|/)[^/.]*(?:\.(?:s?html?|php|aspx?|jsp))?$")
+_LOADS_A_FILE = re.compile(r"<script[^<>]*\ssrc=|<link[^<>]*stylesheet")
+_SLOW_FETCH_SECONDS = 0.15
+_SHEET_SECONDS = 2
+_NAMED = 3
+_UNSEEN = "It was not seen in a browser, where scripts or style sheets may change it."
+_LOST = "The browser showed less than its HTML holds, so the HTML was read."
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +47,8 @@ class Viewing:
     look: bool = True
     """Whether a page that looks whole is seen in it too, if scripts or styles may change it."""
     screenshot: Path | None = None
+    known: Page | None = None
+    """An earlier reading, whose drawing may still hold."""
 
 
 class WebReader:
@@ -52,69 +66,123 @@ class WebReader:
         if pool:
             pool.close()
 
+    @contextmanager
+    def expecting(self, url: str, viewing: Viewing) -> Iterator[None]:
+        """Start the browser during a fetch, once that has proved slow enough to hide the start."""
+        is_likely = viewing.look and self._settings.render != "never" and not viewing.known
+        if not (is_likely and _NAMES_A_PAGE.search(urlsplit(url).path)):
+            yield
+            return
+        timer = threading.Timer(_SLOW_FETCH_SECONDS, self._start_browser)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+
     def read(
         self, page: Page, response: Response, request: FetchRequest, viewing: Viewing
     ) -> str | None:
         """Fill in `page`; or, if it only leads on to another URL, return that."""
+        if self._reuse(page, response, request, viewing):
+            return None
         html = _whole_blocks(response.text) if response.cut_short else response.text
-        found = self._extract(html, response.url)
+        may_look = response.ok and viewing.look and self._settings.render != "never"
+        if may_look and _LOADS_A_FILE.search(html):
+            self._start_browser()  # It starts while the HTML is extracted.
+        has_no_browser = response.ok and viewing.look and not may_look
+        found = self._extract(html, response, request, with_sheets=has_no_browser)
         if response.ok and (target := _refresh(found, response)):
             return target
-        screenshot = viewing.screenshot
+        page.static = not (found.may_differ or found.needs_browser)
         wanted = response.ok and self._wants_browser(found, look=viewing.look)
-        if not (wanted or screenshot):
-            _adopt(page, found, "Read it with --render auto.")
-            return None
+        if not wanted:
+            page.render_skipped = not page.static
+            _adopt_unseen(page, found, "Read it with --render auto.", say_so=viewing.look)
+            if not viewing.screenshot:
+                return None
         try:
-            rendering, drawn = self._render(response, html, request, screenshot)
+            rendering, drawn = self._render(response, html, found, request, viewing.screenshot)
         except ReadError as error:
-            if screenshot:
+            if viewing.screenshot:
                 raise ScrapeMindError(f"No screenshot could be taken. {error}") from None
-            _adopt(page, found, error.reason)
+            found = self._extract(html, response, request, with_sheets=True)
+            _adopt_unseen(page, found, error.reason, say_so=True)
             if page.status == "ok" and self._settings.render == "always":
-                outcome.mark_partial(page, error.problem, f"Its scripts were not run. {error}")
+                outcome.mark_partial(page, error.problem, "Its scripts were not run.")
             return None
-        if rendering.moved_to:
+        if rendering.moved_to and (viewing.screenshot or not drawing.is_more_than_a_stub(found)):
             return rendering.moved_to
-        if screenshot:
-            _save(rendering.picture, screenshot)
+        if viewing.screenshot:
+            _save(rendering.picture, viewing.screenshot)
         if wanted:
-            _note(page, rendering)
-            page.render_changed = _texts(drawn) != _texts(found)
-        _adopt(page, drawn if wanted else found, outcome.ADVICE[None])
-        if wanted and rendering.unfinished:
-            reason = f"It was still loading after {limits.RENDER_SECONDS} s. Try again later."
-            outcome.mark_partial(page, "timeout", reason)
+            _adopt_drawn(page, found, drawn, rendering)
+            if page.status == "ok" and not rendering.aborted:
+                page.drawn_from = drawing.versions_of(response, rendering.sources)
         return None
 
-    def _extract(self, html: str, url: str) -> Extraction:
-        return extract(html, url, selector=self._settings.selector)
+    def _extract(
+        self, html: str, response: Response, request: FetchRequest, *, with_sheets: bool
+    ) -> Extraction:
+        def fetch(url: str) -> Response:
+            deadline = time.monotonic() + _SHEET_SECONDS
+            sheet = FetchRequest(request.page_url, deadline, None, request.may_follow)
+            return self._fetcher.fetch(url, replace(sheet, max_bytes=limits.MEDIA_BYTES))
+
+        rules = linked_rules(html, response.url, fetch) if with_sheets else ""
+        return extract(html, response.url, selector=self._settings.selector, linked_rules=rules)
+
+    def _reuse(
+        self, page: Page, response: Response, request: FetchRequest, viewing: Viewing
+    ) -> bool:
+        """Take the earlier drawing, if nothing that it was made from has changed."""
+
+        def fetch(url: str, known: Validators) -> Response:
+            return self._fetcher.fetch(url, FetchRequest(request.page_url, request.deadline, known))
+
+        known, settings = viewing.known, self._settings
+        if not known or viewing.screenshot or settings.render == "always" or settings.selector:
+            return False
+        if not (response.ok and drawing.is_current(known, response, fetch)):
+            return False
+        outcome.fill(page, known)
+        page.rendered, page.render_changed = True, known.render_changed
+        page.reason, page.drawn_from = known.reason, known.drawn_from
+        return True
 
     def _wants_browser(self, found: Extraction, *, look: bool) -> bool:
         if self._settings.render == "auto":
-            return (found.needs_browser or (look and found.may_differ)) and (
-                found.problem not in _FINAL
-            )
+            is_final = found.status == "unreadable" and found.problem in _FINAL
+            return found.needs_browser or (look and found.may_differ and not is_final)
         return self._settings.render == "always" and found.problem != "limit"
 
     def _render(
-        self, response: Response, html: str, request: FetchRequest, screenshot: Path | None
+        self,
+        response: Response,
+        html: str,
+        found: Extraction,
+        request: FetchRequest,
+        screenshot: Path | None,
     ) -> tuple["Rendering", Extraction]:
         from scrapemind.reading.browser.traffic import Navigation
 
         guard, credentials = self._fetcher.guard, self._fetcher.credentials
         # The scripts of a page that a redirect led to do not inherit the typed host's rights.
         home = request.page_url if urls.host(request.page_url) == urls.host(response.url) else ""
-        extracted = lru_cache(maxsize=1)(self._extract)
+        selector = self._settings.selector
+        extracted = lru_cache(maxsize=1)(partial(extract, selector=selector, is_drawn=True))
 
         def connect(host: str, port: int) -> socket.socket:
             deadline = time.monotonic() + limits.RENDER_SECONDS
             return guard.route(host, home, deadline).connect(port, deadline)
 
+        def is_awaited(shown: Extraction) -> bool:
+            is_empty = shown.status == "unreadable" or bool(selector)
+            return is_empty and shown.problem == "needs_browser"
+
         def is_whole(html: str, url: str) -> bool:
-            found = extracted(html, url)
-            is_awaited = found.status == "unreadable" or self._settings.selector
-            return not (is_awaited and found.problem == "needs_browser")
+            return not is_awaited(extracted(html, url))
 
         has_rights = bool(credentials.headers_for(response.url, home))
         navigation = Navigation(
@@ -125,12 +193,17 @@ class WebReader:
             connect=connect,
             headers_for=lambda url: credentials.headers_for(url, home) if has_rights else {},
             may_follow=request.may_follow,
-            is_whole=is_whole,
+            is_whole=is_whole if is_awaited(found) else None,
+            is_personal=response.access == "credentials",
             screenshot=screenshot,
         )
         self._progress(Step("render", response.url))
         rendering = self._browser().render(navigation)
         return rendering, extracted(rendering.html, rendering.url)
+
+    def _start_browser(self) -> None:
+        with suppress(ReadError, RuntimeError):  # The reader was closed meanwhile.
+            self._browser().start()
 
     def _browser(self) -> "BrowserPool":
         from scrapemind.reading.browser.pool import BrowserPool
@@ -165,15 +238,37 @@ def _adopt(page: Page, found: Extraction, browser_advice: str) -> None:
     mark(page, found.problem, outcome.arrived(page, found.why, advice))
 
 
-def _texts(found: Extraction) -> list[str]:
-    return [block.text for block in found.document.blocks]
+def _adopt_unseen(page: Page, found: Extraction, advice: str, *, say_so: bool) -> None:
+    _adopt(page, found, f"{_UNSEEN} {advice}")
+    if say_so and not page.static and page.status != "unreadable":
+        outcome.caution(page, f"{_UNSEEN} {advice}")
 
 
-def _note(page: Page, rendering: "Rendering") -> None:
+def _adopt_drawn(page: Page, found: Extraction, drawn: Extraction, rendering: "Rendering") -> None:
     page.rendered, page.render_aborted = True, rendering.aborted
     page.render_seconds = rendering.seconds
-    page.final_url = rendering.url
-    page.http_status = rendering.status or page.http_status
+    has_left = bool(rendering.moved_to or rendering.status)
+    if has_left:
+        is_lost = drawing.is_more_than_a_stub(found) and not drawing.is_more_than_a_stub(drawn)
+    else:
+        is_lost = drawing.has_lost_text(found, drawn, rendering.html)
+    if is_lost:
+        _adopt(page, found, outcome.ADVICE[None])
+        outcome.caution(page, _LOST)
+        return
+    drawing.restore_rows(found, drawn)
+    page.render_changed = drawing.has_changed(found, drawn)
+    page.final_url, page.http_status = rendering.url, rendering.status or page.http_status
+    _adopt(page, drawn, outcome.ADVICE[None])
+    served = [] if has_left else found.document.documents
+    page.documents = list(dict.fromkeys([*page.documents, *served, *rendering.documents]))
+    if rendering.unfinished:
+        reason = f"It was still loading after {limits.RENDER_SECONDS} s. Try again later."
+        outcome.mark_partial(page, "timeout", reason)
+    if unread := rendering.unread:
+        others = f", and {len(unread) - _NAMED} more" if len(unread) > _NAMED else ""
+        named = "; ".join(shorten(what, 100, placeholder="…") for what in unread[:_NAMED])
+        outcome.mark_partial(page, "limit", f"Left unread: {named}{others}. {outcome.ADVICE[None]}")
 
 
 def _save(picture: bytes, path: Path) -> None:

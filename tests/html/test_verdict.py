@@ -25,7 +25,7 @@ LOGIN = "<form><input name=user><input type=password></form>"
         ("<h1>We'll be back soon!</h1><p>Sorry for the trouble.</p>", "unreadable", "empty"),
         ("<title>503 Service Unavailable</title><p>Try later.</p>", "unreadable", "empty"),
         ("<h1>Error establishing a database connection</h1>", "unreadable", "empty"),
-        ("<h1>Report</h1><embed src=report.pdf>", "partial", "unsupported"),
+        ("<h1>Report</h1><embed src=report.swf>", "partial", "unsupported"),
         ("<h1>Fees</h1><iframe srcdoc='<p>30 pounds'></iframe>", "partial", "needs_browser"),
         (f"<p>Redirecting to the new page…</p>{SCRIPT}", "unreadable", "needs_browser"),
         ("", "unreadable", "empty"),
@@ -62,9 +62,7 @@ def test_a_real_page_is_ok_however_short_and_whatever_it_is_about(html):
     assert (result.status, result.needs_browser) == ("ok", False)
 
 
-@pytest.mark.parametrize(
-    "slot", ["<div id=prices></div>", "<div class=skeleton></div>", f"{PROSE * 12}<p>Loading…</p>"]
-)
+@pytest.mark.parametrize("slot", ["<div id=prices></div>", "<div class=skeleton></div>"])
 def test_a_short_page_with_an_empty_slot_is_worth_a_browser(slot):
     result = read(f"<main><h1>Prices</h1>{PROSE}{slot}</main>{SCRIPT}")
     assert (result.status, result.needs_browser) == ("ok", True)

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from scrapemind.reading import read
+from scrapemind.reading import PageReader, read
 from scrapemind.reading.http import guard
 from scrapemind.settings import Settings
 from tests.support.server import Reply
@@ -40,6 +40,13 @@ def network(monkeypatch):
     monkeypatch.setattr(socket, "create_connection", to_loopback)
     monkeypatch.delenv("SCRAPEMIND_ONLY_HOSTS")
     return network
+
+
+@pytest.fixture(scope="module")
+def reader():
+    """One browser serves all the tests of a file."""
+    with PageReader(Settings(only_hosts="127.0.0.1"), ["http://127.0.0.1/"]) as reader:
+        yield reader
 
 
 @pytest.fixture

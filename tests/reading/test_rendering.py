@@ -2,7 +2,7 @@ import pytest
 
 from scrapemind.errors import ScrapeMindError
 from scrapemind.passage_links import passage_link
-from scrapemind.reading import PageReader, limits, read
+from scrapemind.reading import limits, read
 from scrapemind.reading.browser.launch import SWITCHES, find_browser
 from scrapemind.settings import Settings
 from tests.support.server import Reply, article
@@ -16,12 +16,6 @@ def shell(script, head=""):
         f"<!doctype html><title>App</title>{head}<div id=root></div><script>"
         f"const show = html => root.innerHTML = html; {script}</script>"
     )
-
-
-@pytest.fixture(scope="module")
-def reader():
-    with PageReader(Settings(only_hosts="127.0.0.1"), ["http://127.0.0.1/"]) as reader:
-        yield reader
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,11 @@ from scrapemind.reading.html import extract
 
 URL = "https://shop.test/guide/page.html"
 PROSE = "<p>The harbour office is open on weekdays, and answers letters within ten days.</p>"
+LONG_PROSE = "".join(
+    f"<p>On {day} the harbour master walks the quays, looks over every mooring line, and writes "
+    "to the owner of any boat that has shifted, taken water or lost a fender in the night.</p>"
+    for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
+)
 
 
 def read(html, **options):

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -34,6 +35,13 @@ SWITCHES = [
     "--js-flags=--max-old-space-size=512",
 ]
 _LAUNCH_SECONDS = 30
+_ADVICE = "--verbose shows why. Name another Chromium or Chrome in SCRAPEMIND_BROWSER."
+# Chromium's own words, and those that Playwright puts in their place.
+_NO_SANDBOX = re.compile(r"No usable sandbox|sandboxing failed|SUID sandbox helper")
+_SANDBOX_ADVICE = (
+    "This system denies it a sandbox, as Ubuntu 23.10 and later do to the one that Playwright "
+    "downloads. Install Chrome or your system's own Chromium (`sudo snap install chromium`)."
+)
 
 
 def find_browser(named: Path | None, playwright: Playwright) -> str:
@@ -43,8 +51,8 @@ def find_browser(named: Path | None, playwright: Playwright) -> str:
     missing = f"There is no browser at {named}" if named else "No browser is installed"
     raise ReadError(
         "needs_browser",
-        f"{missing}. Install Chromium or Chrome, or run `playwright install chromium`, "
-        "or name one in SCRAPEMIND_BROWSER.",
+        f"{missing}. Install Chromium or Chrome, or name one in SCRAPEMIND_BROWSER. "
+        "Except on Ubuntu, `playwright install chromium` also gives one.",
     )
 
 
@@ -64,9 +72,8 @@ async def launch(named: Path | None, playwright: Playwright) -> tuple[Browser, i
             processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
     except (Error, TimeoutError) as error:
         log.info("%s did not start: %s", executable, error)
+        advice = _SANDBOX_ADVICE if _NO_SANDBOX.search(str(error)) else _ADVICE
         raise ReadError(
-            "needs_browser",
-            f"The browser {executable} did not start; --verbose shows why. "
-            "Name another Chromium or Chrome in SCRAPEMIND_BROWSER.",
+            "needs_browser", f"The browser {executable} did not start. {advice}"
         ) from None
     return browser, next(process["id"] for process in processes if process["type"] == "browser")

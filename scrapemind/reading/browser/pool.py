@@ -55,6 +55,17 @@ class BrowserPool:
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
+    def start(self) -> None:
+        """Have the browser start, without waiting. If it cannot, the first render says so."""
+
+        async def start() -> None:
+            self._renders.add(task := asyncio.current_task())
+            with suppress(ReadError, Error):
+                await self._running()
+            self._renders.discard(task)
+
+        asyncio.run_coroutine_threadsafe(start(), self._loop)
+
     def render(self, navigation: Navigation) -> Rendering:
         """Raises `ReadError` if there is no browser, or if it crashes or hangs."""
         try:
@@ -85,7 +96,7 @@ class BrowserPool:
         context = None
         try:
             async with (
-                asyncio.timeout(limits.RENDER_SECONDS + _SPARE_SECONDS),
+                asyncio.timeout(limits.RENDER_SECONDS + limits.EXPLORE_SECONDS + _SPARE_SECONDS),
                 guarded_proxy(navigation.connect) as proxy,
             ):
                 context = await tab.new_context(browser, proxy)

@@ -1,9 +1,9 @@
-"""Rendering one page: open it, wait until it comes to rest, and take what is drawn."""
+"""Rendering one page: wait until it comes to rest, open what is folded, and take what is drawn."""
 
 import asyncio
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.cookiejar import Cookie
 from pathlib import Path
 from typing import Any
@@ -13,15 +13,16 @@ from playwright.async_api import Browser, BrowserContext, Error, Frame, Page
 from scrapemind import urls
 from scrapemind.reading import limits
 from scrapemind.reading.browser.traffic import Navigation, Traffic
+from scrapemind.reading.html.content.unfilled import MORE
 from scrapemind.reading.http.fetch import USER_AGENT
 from scrapemind.reading.http.response import ReadError
 
-_WATCH, _SNAPSHOT = (
-    Path(__file__).with_name(name).read_text("utf-8") for name in ("watch.js", "snapshot.js")
-)
-_AT_REST = 'window[Symbol.for("scrapemind.atRest")]()'
-_WIDTH, _HEIGHT, _TALLEST_PICTURE = 1280, 1600, 16_000
-_TICK = 0.05
+_SCRIPTS = ("watch", "looks", "snapshot", "scroll", "controls", "explore")
+_SOURCE = "".join(Path(__file__).with_name(f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+_COMMAND = '([name, given]) => window[Symbol.for("scrapemind")][name](given)'
+_WIDTH, _HEIGHT, _TALLEST_PICTURE = 1280, 800, 16_000
+_TICK = 0.02
+_WHILE_EMPTY = 0.2
 _LAST_LOOK = 3
 _FRAMES = 20
 
@@ -38,6 +39,12 @@ class Rendering:
     aborted: bool = False
     unfinished: bool = False
     """Scripts or data were still on their way when time ran out."""
+    unread: list[str] = field(default_factory=list)
+    """What the page would show if it were scrolled or pressed further, each in a few words."""
+    documents: list[str] = field(default_factory=list)
+    """The PDFs that its frames hold."""
+    sources: dict[str, str] | None = None
+    """The files that it was drawn from, with their versions. None if it also asked for data."""
     picture: bytes = b""
 
 
@@ -58,7 +65,7 @@ async def render(context: BrowserContext, navigation: Navigation) -> Rendering:
     for cookie in navigation.cookies:
         with suppress(Error):  # Chromium is stricter about cookies than the jar is.
             await context.add_cookies([_for_browser(cookie, navigation.url)])
-    await context.add_init_script(_WATCH)
+    await context.add_init_script(f"(() => {{{_SOURCE}}})()")
     tab, traffic = await context.new_page(), Traffic(navigation)
     await traffic.attach(tab)
 
@@ -66,38 +73,79 @@ async def render(context: BrowserContext, navigation: Navigation) -> Rendering:
     try:
         async with asyncio.timeout(limits.RENDER_SECONDS):
             await tab.goto(navigation.address, wait_until="commit")
-            result.html = await _when_at_rest(tab, traffic, navigation)
+            await _load(tab, traffic, navigation)
     except TimeoutError:
-        result.aborted, result.unfinished = True, bool(traffic.pending)
+        result.aborted, result.unfinished = True, traffic.awaits_content
         async with asyncio.timeout(_LAST_LOOK):
+            result.unfinished |= await tab.evaluate("document.readyState") == "loading"
+    if not traffic.moved_to:
+        async with asyncio.timeout(limits.EXPLORE_SECONDS + _LAST_LOOK):
+            result.unread = await _explore(tab, traffic, navigation)
             result.html = await _snapshot(tab.main_frame, navigation)
     result.url, result.status, result.moved_to = traffic.url, traffic.status, traffic.moved_to
+    result.documents, result.sources = traffic.documents, traffic.sources
     result.seconds = time.monotonic() - started
     if navigation.screenshot and not traffic.moved_to:
         result.picture = await _picture(tab)
     return result
 
 
-async def _when_at_rest(tab: Page, traffic: Traffic, navigation: Navigation) -> str:
+async def _command(frame: Frame, name: str, given: object = None) -> Any:
+    return await frame.evaluate(_COMMAND, [name, given])
+
+
+async def _load(tab: Page, traffic: Traffic, navigation: Navigation) -> None:
     judged = ""
     while not traffic.moved_to:
-        requests = traffic.requests
-        await asyncio.sleep(_TICK)
         try:
-            if not await tab.evaluate(_AT_REST) or traffic.pending:
-                continue
+            await _rest(tab, traffic)
+            if navigation.is_whole is None or traffic.moved_to:
+                return
             html = await _snapshot(tab.main_frame, navigation)
         except Error as error:
             if "navigat" in error.message:  # The script's world went with the old document.
                 continue
             raise
-        if traffic.requests != requests:
-            continue
         if html != judged and await asyncio.to_thread(navigation.is_whole, html, traffic.url):
-            return html
+            return
         judged = html
-        await asyncio.sleep(4 * _TICK)
-    return ""
+        await asyncio.sleep(_WHILE_EMPTY)
+
+
+async def _rest(tab: Page, traffic: Traffic) -> None:
+    """Wait for a whole tick in which nothing is on its way and nothing changes."""
+    while not traffic.moved_to:
+        requests, was_idle = traffic.requests, not traffic.pending
+        if was_idle and await _command(tab.main_frame, "isAtRest"):
+            await asyncio.sleep(_TICK)
+            if traffic.requests == requests and await _command(tab.main_frame, "isAtRest"):
+                return
+        await asyncio.sleep(_TICK)
+
+
+async def _explore(tab: Page, traffic: Traffic, navigation: Navigation) -> list[str]:
+    """Scroll and press, a step at a time. Gives what was left unread."""
+    frame, deadline = tab.main_frame, time.monotonic() + limits.EXPLORE_SECONDS
+    rules = {
+        "seconds": limits.EXPLORE_SECONDS,
+        "presses": limits.PRESSES,
+        "limit": limits.TEXT_BYTES,
+        "declaredOnly": navigation.is_personal,
+        "more": MORE.pattern,
+    }
+    traffic.stay()
+    await _command(frame, "begin", rules)
+    unread = []
+    while (step := await _command(frame, "step", traffic.blocked)) != "done":
+        if step == "pressing":
+            traffic.only_reads = True
+            continue
+        try:
+            await asyncio.wait_for(_rest(tab, traffic), max(deadline - time.monotonic(), _TICK))
+        except TimeoutError:
+            if traffic.awaits_content:
+                unread = ["what was still loading when time ran out"]
+    return [*map(str, await _command(frame, "unread")), *unread]
 
 
 async def _snapshot(frame: Frame, navigation: Navigation) -> str:
@@ -107,8 +155,7 @@ async def _snapshot(frame: Frame, navigation: Navigation) -> str:
         if is_own or child.url.startswith("about:"):
             with suppress(Error):  # Frames come and go.
                 frames.append([await child.frame_element(), await _snapshot(child, navigation)])
-    terms = {"frames": frames, "inFrame": bool(frame.parent_frame), "limit": limits.TEXT_BYTES}
-    html = await frame.evaluate(_SNAPSHOT, terms)
+    html = await _command(frame, "snapshot", {"frames": frames, "limit": limits.TEXT_BYTES})
     if not isinstance(html, str):
         size = limits.TEXT_BYTES // limits.MB
         raise ReadError("limit", f"Its scripts make it larger than the limit of {size} MB.")

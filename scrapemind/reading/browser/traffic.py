@@ -19,7 +19,8 @@ FILE_ADDRESS = "https://local-file.invalid/"
 
 _UNREAD = {"Media", "Ping", "Manifest", "CSPViolationReport", "Prefetch", "TextTrack"}
 _ONLY_SEEN = {"Image", "Font"}
-_BRINGS_CONTENT = {"document", "script", "xhr", "fetch", "stylesheet"}
+_FILES = {"document", "script", "stylesheet"}
+_BRINGS_CONTENT = _FILES | {"xhr", "fetch"}
 _TRACKERS = re.compile(
     r"(^|\.)(google-analytics|googletagmanager|googletagservices|googlesyndication|doubleclick"
     r"|googleadservices|amazon-adsystem|adnxs|adsrvr|criteo|taboola|outbrain|pubmatic|moatads"
@@ -42,8 +43,10 @@ class Navigation:
     connect: Connect
     headers_for: Callable[[str], dict[str, str]]
     may_follow: Callable[[str], bool]
-    is_whole: Callable[[str, str], bool]
+    is_whole: Callable[[str, str], bool] | None
     """Whether some HTML, at a URL, is worth taking or the page should be given more time."""
+    is_personal: bool = False
+    """It is read with the user's credentials, so a press could act in their name."""
     screenshot: Path | None = None
 
     @property
@@ -66,6 +69,14 @@ class Traffic:
         """Set, like a new `url`, if a script moved the tab to another page of its origin."""
         self.moved_to: str | None = None
         """Where a script tried to take the tab, if that is for the fetcher to follow."""
+        self.only_reads = False
+        """Set once controls are pressed. Nothing but a GET leaves the tab from then on."""
+        self.blocked = 0
+        """How often it then tried to send something, or to leave."""
+        self.documents: list[str] = []
+        self.sources: dict[str, str] | None = {}
+        """Each script, style sheet and frame with its version, while there is nothing else."""
+        self._stays = False
         self._navigation = navigation
         self._main_frame = ""
         self._documents = 0
@@ -75,9 +86,22 @@ class Traffic:
         tab.on("requestfinished", lambda request: self.pending.discard(request))
         tab.on("requestfailed", self._failed)
         tab.on("response", self._answered)
+        tab.on("websocket", lambda _: setattr(self, "sources", None))
         session = await tab.context.new_cdp_session(tab)
         session.on("Fetch.requestPaused", lambda event: self._steer(session, event))
         await session.send("Fetch.enable")
+
+    @property
+    def awaits_content(self) -> bool:
+        """Whether its own site has yet to answer. Other sites' widgets often never finish."""
+        address = self._navigation.address
+        is_shell = self._navigation.is_whole is not None
+        return any(is_shell or urls.same_site(request.url, address) for request in self.pending)
+
+    def stay(self) -> None:
+        """Keep the tab on this page, and stop waiting for what it has asked for so far."""
+        self._stays = True
+        self.pending.clear()
 
     def _started(self, request: Request) -> None:
         if request.resource_type in _BRINGS_CONTENT:
@@ -88,11 +112,28 @@ class Traffic:
         self.pending.discard(request)
         if _is_for_tab(request) and request.failure != "net::ERR_ABORTED":
             self.moved_to = self.moved_to or request.url
+        if request.resource_type in _BRINGS_CONTENT and "BY_CLIENT" not in (request.failure or ""):
+            self.sources = None
+
+    def _note_source(self, response: Response) -> None:
+        kind, headers = response.request.resource_type, response.headers
+        if kind not in _BRINGS_CONTENT | {"eventsource"} or not response.url.startswith(urls.WEB):
+            return
+        if kind == "document" and "pdf" in headers.get("content-type", ""):
+            self.documents.append(response.url)
+        version = headers.get("etag") or headers.get("last-modified")
+        if self.sources is not None and version and response.ok and kind in _FILES:
+            self.sources[response.url] = version
+        else:
+            self.sources = None
 
     def _answered(self, response: Response) -> None:
+        if not _is_for_tab(response.request):
+            self._note_source(response)
         if self._documents < 2 or not _is_for_tab(response.request) or response.status // 100 == 3:
             return
         self.pending &= {response.request}
+        self.sources = None
         if "html" in response.headers.get("content-type", "html"):
             self.url, self.status = urls.identity(response.url), response.status
         else:
@@ -107,7 +148,12 @@ class Traffic:
         self, request: dict[str, Any], kind: str, frame: str
     ) -> tuple[str, dict[str, Any]]:
         url, navigation = request["url"], self._navigation
-        if kind == "Document" and self._main_frame in ("", frame):
+        is_for_tab = kind == "Document" and self._main_frame in ("", frame)
+        is_sending = self.only_reads and request["method"] not in ("GET", "HEAD", "OPTIONS")
+        if (is_for_tab and self._stays) or (is_sending and not self._is_needless(url, kind)):
+            self.blocked += 1
+            return "Fetch.failRequest", {"errorReason": "Aborted"}
+        if is_for_tab:
             self._main_frame = frame
             self._documents += 1
             if self._documents == 1:

@@ -1,46 +1,80 @@
 // Runs before a page's own scripts, and tells when the page has come to rest.
-(() => {
-  const PATIENCE = 3000; // After loading. Later timers and changes are tickers and carousels.
-  const STILLNESS = 150;
-  const timers = new Set();
-  let changedAt = 0;
-  let scrolls = 0;
+// The scripts beside this one follow it in one scope, and use what it declares.
+const PATIENCE = 3000; // After loading. Later timers and changes are tickers and carousels.
+const REACTION = 1000; // The same, after a press or a scroll.
+const STILLNESS = 60;
+const { setTimeout: setTimer, clearTimeout: clearTimer } = window;
+const timers = new Set();
+let changedAt = 0;
+let awaitedUntil = Infinity;
+let actedAt = null;
 
-  const changed = () => (changedAt = performance.now());
-  let loadedAt = Infinity;
-  addEventListener("load", () => (loadedAt = changed()));
-  const isAwaited = (delay) => delay <= PATIENCE && performance.now() + delay < loadedAt + PATIENCE;
+const noteChange = () => (changedAt = performance.now());
+addEventListener("load", () => (awaitedUntil = noteChange() + PATIENCE));
 
-  const { setTimeout: set, clearTimeout: clear } = window;
-  window.setTimeout = (work, delay, ...rest) => {
-    const id = set(work, delay, ...rest);
-    if (isAwaited(Number(delay) || 0)) {
-      timers.add(id);
-      set(() => timers.delete(id) && changed(), delay);
-    }
-    return id;
+const isAwaited = (delay) => {
+  const now = performance.now();
+  const isReaction = actedAt === null || now < Math.max(actedAt, changedAt) + STILLNESS;
+  return isReaction && delay <= PATIENCE && now + delay < awaitedUntil;
+};
+
+window.setTimeout = (work, delay, ...rest) => {
+  const id = setTimer(work, delay, ...rest);
+  if (isAwaited(Number(delay) || 0)) {
+    timers.add(id);
+    setTimer(() => timers.delete(id) && noteChange(), delay);
+  }
+  return id;
+};
+window.clearTimeout = (id) => {
+  timers.delete(id);
+  clearTimer(id);
+};
+
+const CHANGES = { childList: true, characterData: true, subtree: true };
+let mutations = [];
+new MutationObserver((records) => {
+  noteChange();
+  if (actedAt !== null) mutations = mutations.concat(records);
+}).observe(document, CHANGES);
+
+// Call before a press or a scroll. `mutations` then holds what came of it.
+const beginAction = () => {
+  mutations = [];
+  timers.clear();
+  actedAt = performance.now();
+  awaitedUntil = actedAt + REACTION;
+};
+
+const isAtRest = () => {
+  const now = performance.now();
+  if (actedAt === null && document.readyState !== "complete") return false;
+  return timers.size === 0 && (now - changedAt > STILLNESS || now > awaitedUntil);
+};
+
+// Scrolling is slow, and brings nothing on unless a script watches for it.
+let watchesScrolling = false;
+const clickable = new WeakSet();
+const listen = EventTarget.prototype.addEventListener;
+EventTarget.prototype.addEventListener = function (type, ...rest) {
+  watchesScrolling ||= type === "scroll" || type === "scrollend";
+  if (type === "click" && this instanceof Element) clickable.add(this);
+  return listen.call(this, type, ...rest);
+};
+const observe = IntersectionObserver.prototype.observe;
+IntersectionObserver.prototype.observe = function (target) {
+  watchesScrolling = true;
+  return observe.call(this, target);
+};
+
+const wordsOf = (node) => (node?.textContent ?? "").replace(/\s+/g, " ").trim();
+const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+
+let requestsMade = 0;
+for (const [owner, name] of [[window, "fetch"], [XMLHttpRequest.prototype, "send"]]) {
+  const request = owner[name];
+  owner[name] = function (...details) {
+    requestsMade++;
+    return request.apply(this, details);
   };
-  window.clearTimeout = (id) => {
-    timers.delete(id);
-    clear(id);
-  };
-
-  new MutationObserver(changed).observe(document, {
-    childList: true,
-    characterData: true,
-    subtree: true,
-  });
-
-  // Each call also scrolls a screen further, to bring on parts that load when they are seen.
-  window[Symbol.for("scrapemind.atRest")] = () => {
-    const before = scrollY;
-    if (document.readyState !== "complete") return false;
-    if (scrolls < 10) scrollBy({ top: innerHeight, behavior: "instant" });
-    if (scrollY !== before) {
-      scrolls += 1;
-      changed();
-      return false;
-    }
-    return timers.size === 0 && (performance.now() - changedAt > STILLNESS || !isAwaited(0));
-  };
-})();
+}

@@ -10,7 +10,7 @@ from selectolax.lexbor import SelectolaxError
 
 from scrapemind.errors import UsageError
 from scrapemind.page import Document, PageStatus, Problem
-from scrapemind.reading.html.content import linked_data
+from scrapemind.reading.html.content import linked_data, unfilled
 from scrapemind.reading.html.content.clutter import (
     drop_menus,
     drop_overlays,
@@ -19,9 +19,12 @@ from scrapemind.reading.html.content.clutter import (
 from scrapemind.reading.html.content.main_content import mark_chosen, mark_main
 from scrapemind.reading.html.content.metadata import describe, refresh_target
 from scrapemind.reading.html.content.verdict import Diagnosis, judge
+from scrapemind.reading.html.content.voices import mark_voices
+from scrapemind.reading.html.parse.disguises import undisguise
 from scrapemind.reading.html.parse.inline import line_of
 from scrapemind.reading.html.parse.layout import Layout, LayoutLine
 from scrapemind.reading.html.parse.links import Links
+from scrapemind.reading.html.parse.styles import may_be_drawn_otherwise
 from scrapemind.reading.html.parse.tree import LimitError, Tree, parse
 from scrapemind.reading.html.parse.walk import lay_out
 from scrapemind.reading.html.structure.outline import blocks_of
@@ -46,13 +49,24 @@ class Extraction:
     refresh_to: str | None = None
     """Where an immediate meta refresh leads."""
     may_differ: bool = False
-    """It has scripts or linked style sheets, so a browser may show other text."""
+    """It has scripts, frames or style sheets, so a browser may show other text."""
 
 
-def extract(html: str, url: str, *, selector: str | None = None) -> Extraction:
-    """Read the page at `url`. With a CSS `selector`, what it matches is the main content."""
+def extract(
+    html: str,
+    url: str,
+    *,
+    selector: str | None = None,
+    linked_rules: str = "",
+    is_drawn: bool = False,
+) -> Extraction:
+    """Read the page at `url`. With a CSS `selector`, what it matches is the main content.
+
+    `linked_rules` is the text of its linked style sheets. `is_drawn` says that the HTML was taken
+    from a browser, after its scripts had run.
+    """
     try:
-        return _extract(parse(html), url, selector)
+        return _extract(parse(html, linked_rules, is_drawn=is_drawn), url, selector)
     except LimitError as error:
         return Extraction(Document(), "unreadable", "limit", f"a page with {error}")
 
@@ -60,6 +74,9 @@ def extract(html: str, url: str, *, selector: str | None = None) -> Extraction:
 def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     links, things = Links(tree, url), linked_data.things_in(tree)
     document = describe(tree, links, things)
+    undisguise(tree)
+    if not tree.is_drawn:
+        unfilled.blank_stand_ins(tree)
     chosen = _matches(tree, selector) if selector else set()
     layout = structured(tree, links, chosen)
     if not selector and _is_only_menus(tree, layout):
@@ -68,10 +85,19 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     is_found = bool(chosen) and mark_chosen(layout, chosen)
     if not is_found:
         mark_main(layout, document.title)
+    missing = "" if tree.is_drawn else unfilled.missing_part(tree, layout)
     drop_menus(layout)
+    mark_voices(layout, things, document.canonical or url)
     lines = layout.lines
     lines += _from_linked_data(things, lines)
     verdict = judge(tree, document, lines, things)
+    if not (selector or tree.is_drawn) and (stored := _from_page_state(tree, lines, verdict)):
+        lines += stored
+        verdict, missing = Diagnosis(), "the text from its data"
+    if missing and verdict.status == "ok":
+        verdict = Diagnosis(
+            "partial", "needs_browser", f"a page to which scripts add {missing}", True
+        )
     if selector and not is_found and verdict.status == "ok":
         verdict = Diagnosis("partial", "needs_browser", f"a page with no text in {selector}", True)
     document.blocks = blocks_of(lines)
@@ -81,8 +107,7 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     is_stub = sum(len(block.text) for block in document.blocks) < _STUB_CHARS
     target = refresh_target(tree, links, is_stub=is_stub)
     target = None if target == url.partition("#")[0] else target
-    may_differ = bool(tree.scripts) or tree.css_matches("link[rel~=stylesheet i][href]")
-    return Extraction(document, *verdict, target, may_differ)
+    return Extraction(document, *verdict, target, may_be_drawn_otherwise(tree))
 
 
 def structured(tree: Tree, links: Links, chosen: set[int]) -> Layout:
@@ -106,6 +131,15 @@ def _matches(tree: Tree, selector: str) -> set[int]:
         raise UsageError(
             f"{selector!r} is not a CSS selector. Give one such as 'main' or '#prices'."
         ) from None
+
+
+def _from_page_state(tree: Tree, lines: list[LayoutLine], verdict: Diagnosis) -> list[LayoutLine]:
+    """The text that a page with an empty place for it keeps in its JSON state."""
+    is_shell = verdict.problem == "needs_browser"
+    if not (is_shell or (verdict.status == "ok" and unfilled.awaits_its_body(tree))):
+        return []
+    shown = " ".join(line.text for line in lines)
+    return [line_of(text) for text in unfilled.prose_in_data(tree, shown)]
 
 
 def _from_linked_data(things: list[linked_data.Thing], lines: list[LayoutLine]) -> list[LayoutLine]:

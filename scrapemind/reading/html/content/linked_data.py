@@ -67,7 +67,12 @@ def things_in(tree: Tree) -> list[Thing]:
 
 def article_paragraphs(things: list[Thing]) -> list[str]:
     bodies = [body for thing in things if isinstance(body := thing.get("articleBody"), str)]
-    pieces = re.split(r"\n|</p>|<br ?/?>", max(bodies, key=len, default=""))
+    return paragraphs_of(max(bodies, key=len, default=""))
+
+
+def paragraphs_of(body: str) -> list[str]:
+    """Of a string that may be plain text or HTML."""
+    pieces = re.split(r"\n|</p>|<br ?/?>", body)
     return [text for piece in pieces if (text := said(piece))]
 
 

@@ -13,6 +13,7 @@ _VAST_MAIN_LINES = 600
 _VAST_PAGE_LINES = 5000
 _DESCRIPTION_WORDS = 4
 _AGREEMENT = 0.9
+"""If the classifier keeps this share of `main`, the element holds no sidebar and can be trusted."""
 
 
 def mark_chosen(layout: Layout, chosen: set[int]) -> bool:

@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from scrapemind.page import Document
+from scrapemind.reading.html.content.leads import embedded_documents, next_page
 from scrapemind.reading.html.content.linked_data import Thing, said
 from scrapemind.reading.html.parse.inline import plain
 from scrapemind.reading.html.parse.links import Links
@@ -38,9 +39,12 @@ def describe(tree: Tree, links: Links, things: list[Thing]) -> Document:
         published=_date(meta, _PUBLISHED, things, "datePublished"),
         updated=_date(meta, _UPDATED, things, "dateModified"),
         media=embedded(tree, links),
+        next_page=next_page(tree, links),
+        documents=embedded_documents(tree, links),
         robots=_robots(meta),
     )
     document.links, document.nofollow = links.on_page()
+    document.links = list(dict.fromkeys(document.links + document.documents))
     _add_relations(document, tree, links)
     return document
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from scrapemind.page import Document, PageStatus, Problem
 from scrapemind.reading.html.content.linked_data import Thing
 from scrapemind.reading.html.parse.layout import LayoutLine
+from scrapemind.reading.html.parse.styles import OWN_FRAMES
 from scrapemind.reading.html.parse.tree import Tree
 
 
@@ -95,13 +96,34 @@ _WAITING = _phrases(
     r"(?:enable|requires?|turn on|needs?) javascript|"
     r"javascript (?:is|must be) (?:required|disabled|enabled)"
 )
-_LOADING = _phrases(r"loading(?: \w+){0,2} ?(?:\.\.\.|…)")
 _APP_ROOT = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [data-reactroot],"
     " [ng-app], [ng-view], main, [role=main], #content, #main"
 )
-_OWN_FRAMES = "frame[src], iframe[srcdoc], iframe[src]:not(noscript *, [src*='//'])"
 _EMBEDDED = "embed[src], object[data], iframe[src]:not(noscript *, [hidden], [height='0'])"
+_NAMED_PARTS = (
+    "html, body, body :is(main, div, section, form, input, button, img, iframe), script[src]"
+)
+_NAMED_CHECK = _phrases(
+    r"captcha|turnstile|geetest|(?<![a-z])(?:verif(?:y|ication)|challenge|human|waf|anti-?bot|"
+    r"bot-?check|ddos)(?![a-z])"
+)
+_NAMED_MISSING = _phrases(r"(?<!\S)(?:(?:error|page)[-_]?404|(?:page[-_]?)?not[-_]?found)(?!\S)")
+_NAMED_OUTAGE = _phrases(r"(?<!\S)(?:maintenance(?:[-_](?:page|mode))?|error[-_]?50\d)(?!\S)")
+# The number at either end of a title, set off from its words: not "Room 404" or "404 Main Street".
+_STATUS = (
+    r"{0} ?[-–—:|.,(（] ?\D+|\D+[-–—:|(（] ?{0}[)）]?|(?:fehler|erreur|errore?|erro|ошибка) {0}\D*"
+)
+_STATUS_404, _STATUS_50X = _phrases(_STATUS.format("404")), _phrases(_STATUS.format("50[0234]"))
+_REQUEST_ID = _phrases(r"\bID\W{1,3}(?=[\da-f-]*[a-f])[\da-f-]{16,}")
+_WAY_THROUGH = """form :is(button:not([type=button]), input[type=submit]),
+    body:not(:has(main)) :is([type=checkbox]:not([disabled]), a[class*=btn], a[class*=button])"""
+_ASKS_FOR_PASSWORD = (
+    "input[type=password]:not(:is(header, aside, footer, [hidden], [id*=hidden]) *)"
+)
+_BARE_CHARS = 300
+_BARE_LINKS = 3
+_BARE_ELEMENTS = 300
 _SHELL_CHARS = 200
 _NOTICE_CHARS = 700
 _TEASER_CHARS = 2500
@@ -121,9 +143,18 @@ def judge(
     notices = [line.text for line in lines if len(line.text) < 300 and line.kind != "code"]
     if size <= _NOTICE_CHARS and (verdict := _notice(tree, titles, notices, size)):
         return verdict
+    if (
+        size <= _BARE_CHARS
+        and not document.documents
+        and (verdict := _by_shape(tree, titles, lines))
+    ):
+        # Shape is weaker evidence than words, so scripts get their turn, unless to pass a check.
+        return verdict._replace(needs_browser=bool(tree.scripts) and verdict.why != "a bot check")
     is_paid = any(str(t.get("isAccessibleForFree")).lower() == "false" for t in things)
     if is_paid or any(map(_PAYWALL.search, notices)):
         return Diagnosis("partial", "wall", "the start of an article behind a paywall")
+    if document.documents and all(line.kind == "heading" for line in lines if line.main):
+        return Diagnosis()  # The document is the page, and is read with it.
     return _shell(tree, lines, size)
 
 
@@ -154,6 +185,36 @@ def _notice(tree: Tree, titles: list[str], notices: list[str], size: int) -> Dia
     return None
 
 
+def _by_shape(tree: Tree, titles: list[str], lines: list[LayoutLine]) -> Diagnosis | None:
+    """The same in any language: a few words, and markup that its makers name in English."""
+    if not lines or any(line.main and line.kind in ("table", "code", "item") for line in lines):
+        return None
+    names = " ".join(
+        value
+        for node in tree.css(_NAMED_PARTS)[:_BARE_ELEMENTS]
+        for name, value in node.attributes.items()
+        if value and name in ("id", "class", "action", "src", "name")
+    )
+    if any(map(_STATUS_404.fullmatch, titles)) or _NAMED_MISSING.search(names):
+        return Diagnosis("unreadable", "soft_404", "a notice that the page does not exist")
+    text = " ".join(line.text for line in lines)
+    if len(text) > _BARE_CHARS or len(tree.tags("a")) > _BARE_LINKS:
+        return None
+    if _NAMED_OUTAGE.search(names) or any(map(_STATUS_50X.fullmatch, titles)):
+        return Diagnosis("unreadable", "empty", "a notice of an outage")
+    if tree.css_matches(_ASKS_FOR_PASSWORD):
+        return Diagnosis("unreadable", "wall", "a sign-in form")
+    if tree.css_matches("textarea, input:is([type=email], [type=search]), [aria-expanded], nav"):
+        return None
+    targets = " ".join(node.attrs.sget("href") for node in tree.tags("a"))
+    if _NAMED_CHECK.search(f"{names} {targets}") or _REQUEST_ID.search(text):
+        return Diagnosis("unreadable", "wall", "a bot check")
+    states_nothing = not any(map(str.isdigit, text.replace("18", "").replace("21", "")))
+    if states_nothing and tree.css_matches(_WAY_THROUGH) and not tree.css_matches("article"):
+        return Diagnosis("unreadable", "wall", "a few words and a button that leads on")
+    return None
+
+
 def _is_only_a_captcha(tree: Tree) -> bool:
     fields = "textarea, input:not([type=hidden], [type=submit], [type=checkbox])"
     return tree.css_matches(_CAPTCHA) and not tree.css_matches(fields)
@@ -161,7 +222,7 @@ def _is_only_a_captcha(tree: Tree) -> bool:
 
 def _shell(tree: Tree, lines: list[LayoutLine], size: int) -> Diagnosis:
     prose = sum(len(line.text) - line.link_chars for line in lines)
-    has_frames = tree.css_matches(_OWN_FRAMES)
+    has_frames = tree.css_matches(OWN_FRAMES)
     if has_frames and prose < _SHELL_CHARS:
         return Diagnosis(
             "partial" if prose else "unreadable", "needs_browser", "a set of frames", True
@@ -178,8 +239,7 @@ def _shell(tree: Tree, lines: list[LayoutLine], size: int) -> Diagnosis:
     if size < _SHELL_CHARS and not prose:
         return Diagnosis("partial", "needs_browser", "only links, and scripts", True)
     # It may be a short page that is whole, but a browser's look is worth its cost.
-    is_loading = any(line.main and _LOADING.fullmatch(line.text) for line in lines)
-    return Diagnosis(needs_browser=is_loading or (size <= _NOTICE_CHARS and _has_empty_slot(tree)))
+    return Diagnosis(needs_browser=size <= _NOTICE_CHARS and _has_empty_slot(tree))
 
 
 def _has_empty_root(tree: Tree) -> bool:

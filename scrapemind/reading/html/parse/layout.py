@@ -11,7 +11,7 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from scrapemind.page import BlockKind
+from scrapemind.page import BlockKind, Voice
 
 Attributes = Mapping[str, str | None]
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -74,6 +74,7 @@ class LayoutLine:
     caption: str = ""
     html: str = ""
     main: bool = True
+    voice: Voice = ""
 
     @property
     def is_link(self) -> bool:

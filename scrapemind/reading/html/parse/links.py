@@ -15,6 +15,7 @@ _UNSAFE_IN_MARKDOWN = re.compile(r'[\x00-\x20()<>\\|`"\x7f-\xa0]')
 class Links:
     def __init__(self, tree: Tree, url: str) -> None:
         self._tree = tree
+        self.page_url = url.partition("#")[0]
         base = next((node for node in tree.tags("base") if "href" in node.attrs), None)
         self._base = (base and urls.join(url, base.attrs.sget("href"))) or url
         self._known: dict[str, str] = {}

@@ -1,5 +1,6 @@
 """What an element's classes and styles do to its text: hide it, strike it out, or the like."""
 
+import html
 import re
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -8,6 +9,9 @@ from selectolax.lexbor import LexborNode, SelectolaxError
 
 from scrapemind.reading.html.parse.layout import Attributes
 from scrapemind.reading.html.parse.tree import Tree
+from scrapemind.reading.html.parse.values import CURRENCIES
+
+OWN_FRAMES = "frame[src], iframe[srcdoc], iframe[src]:not(noscript *, [src*='//'], [src*='.pdf' i])"
 
 # Each look by the whole names that give it, and then by the endings of names.
 _LOOKS = {
@@ -72,8 +76,19 @@ _POINTERS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "for"
 _CONTROL = "button, [aria-expanded], [onclick], [role=button], a[href='#'], a[href^=javascript]"
 _TABS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [data-toggle=pill]"
 _PAGE_SIZED_CHARS = 2000
+"""Hidden text this long counts as shown: sites hide whole pages until their scripts have run."""
+_PSEUDO = re.compile(r"(.+?)::?(before|after)")
+_CONTENT = re.compile(
+    r"""(?<![\w-])content\s*:((?:\s*(?:"[^"]*"|'[^']*'|attr\([\w-]+\)))+)\s*(?:;|!|$)"""
+)
+_CONTENT_PART = re.compile(r""""([^"]*)"|'([^']*)'|attr\(([\w-]+)\)""")
+_SAYS_SOMETHING = re.compile(rf"[^\W_]{{2}}|[\d%{CURRENCIES}]")
+_ONLY_ON_DEMAND = re.compile(r"opacity\s*:\s*0(?![.\d])|font-family|position\s*:\s*absolute")
+_MAY_CHANGE_TEXT = re.compile(
+    r"(?<![\w-])content\s*:|display\s*:\s*none|visibility|opacity|@import|height\s*:\s*0|-\d{4}"
+)
 _MAX_CHANGES = 50
-_MAX_RULES_CHARS = 50_000
+MAX_RULES_CHARS = 50_000
 """Larger style sheets belong to frameworks, whose classes are known by name."""
 
 
@@ -159,7 +174,7 @@ class Styles:
         if named and not self._targets.isdisjoint(named):
             return True
         # Whole pages are hidden until their scripts have run, and MathML for the sake of a picture.
-        if node.css_matches("main, h1, article, math"):
+        if node.css_matches("math" if self._tree.is_drawn else "main, h1, article, math"):
             return True
         if self._tree.scripts and len(node.text(strip=True)) > _PAGE_SIZED_CHARS:
             return True
@@ -228,13 +243,13 @@ def _neighbour(node: LexborNode, side: str) -> LexborNode | None:
 
 def _rules(tree: Tree) -> tuple[set[str], set[str], list[tuple[str, str]]]:
     """Each `.class` or `#id` that is always hidden; any that is shown; rules that change values."""
-    css = "".join(
+    css = tree.linked_rules + "".join(
         node.text()
         for node in tree.tags("style")
         if node.attributes.get("media") in (None, "all", "screen") and not is_for_no_scripts(node)
     )
     hidden, shown, changes = set[str](), set[str](), list[tuple[str, str]]()
-    if len(css) > _MAX_RULES_CHARS:
+    if len(css) > MAX_RULES_CHARS:
         return hidden, shown, changes
     depth = 0
     for piece in re.sub(r"(?s)/\*(?:.*?\*/|.*)", "", css).split("}"):
@@ -242,7 +257,9 @@ def _rules(tree: Tree) -> tuple[set[str], set[str], list[tuple[str, str]]]:
         matters = _MATTERS.search(body)
         if matters and openings and _SHOWING.search(body):
             shown.update(_NAME.findall(openings[-1]))
-        if matters and len(openings) == 1 and depth == 0:
+        if len(openings) == 1 and depth == 0 and "content" in body and _writes_text(body):
+            changes.append((openings[0], body))
+        elif matters and len(openings) == 1 and depth == 0:
             look = _look_by_style(body)
             if look in _CHANGE_A_VALUE:
                 changes.append((openings[0], body))
@@ -253,7 +270,42 @@ def _rules(tree: Tree) -> tuple[set[str], set[str], list[tuple[str, str]]]:
     return hidden - shown, shown, changes[:_MAX_CHANGES]
 
 
+def _writes_text(style: str) -> bool:
+    content = _CONTENT.search(style)
+    if not content or _HIDING.search(style) or _ONLY_ON_DEMAND.search(style):
+        return False
+    return _SAYS_SOMETHING.search(_unescaped(content[1])) is not None
+
+
+def _unescaped(css: str) -> str:
+    return re.sub(r"\\([\da-fA-F]{1,5}) ?", lambda code: html.unescape(f"&#x{code[1]};"), css)
+
+
 def _write_into_elements(tree: Tree, selectors: str, style: str) -> None:
     with suppress(SelectolaxError):  # A selector that only browsers know.
-        for node in tree.css(selectors):
-            node.attrs["style"] = f"{node.attrs.sget('style')};{style}"
+        if content := _CONTENT.search(style):
+            for match in filter(None, map(_PSEUDO.fullmatch, map(str.strip, selectors.split(",")))):
+                for node in tree.css(f"{match[1]}:not(pre *, html, body)"):
+                    _write_content(node, match[2], content[1])
+        else:
+            for node in tree.css(selectors):
+                node.attrs["style"] = f"{node.attrs.sget('style')};{style}"
+
+
+def _write_content(node: LexborNode, side: str, content: str) -> None:
+    parts = _CONTENT_PART.findall(content)
+    text = "".join(node.attrs.sget(name) if name else _unescaped(a + b) for a, b, name in parts)
+    text = f" {text} " if re.search(r"[^\W\d]{3}", text) else text
+    if text and side == "before" and node.first_child is not None:
+        node.first_child.insert_before(text)
+    elif text:
+        node.insert_child(text)
+
+
+def may_be_drawn_otherwise(tree: Tree) -> bool:
+    """Whether scripts, frames or style rules could make a browser show other text than we read."""
+    return (
+        bool(tree.scripts)
+        or tree.css_matches(f"link[rel~=stylesheet i][href], body[onload], {OWN_FRAMES}")
+        or any(_MAY_CHANGE_TEXT.search(node.text()) for node in tree.tags("style"))
+    )

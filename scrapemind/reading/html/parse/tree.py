@@ -53,7 +53,10 @@ _BLOCKS = _SCOPES | names(
 class Tree:
     """A parsed page. Each search walks all of it, so one search finds all that every page needs."""
 
-    def __init__(self, parser: LexborHTMLParser) -> None:
+    def __init__(self, parser: LexborHTMLParser, linked_rules: str, *, is_drawn: bool) -> None:
+        self.linked_rules = linked_rules
+        self.is_drawn = is_drawn
+        """It comes from the browser, so its scripts have run."""
         self.root, self.body = parser.root, parser.body
         self.css, self.css_matches = parser.css, parser.css_matches
         self._by_tag: dict[str | None, list[LexborNode]] = {tag: [] for tag in _INDEXED}
@@ -67,13 +70,13 @@ class Tree:
         return [node for tag in tags for node in self._by_tag[tag]]
 
 
-def parse(html: str) -> Tree:
+def parse(html: str, linked_rules: str = "", *, is_drawn: bool = False) -> Tree:
     if _could_be_costly(html):
         _check_nesting(html)
     parser = LexborHTMLParser(html.lstrip("\ufeff"), options=LexborDocumentOptions.WO_EVENTS)
     if 'id="S:' in html:
         _place_streamed_parts(parser)
-    return Tree(parser)
+    return Tree(parser, linked_rules, is_drawn=is_drawn)
 
 
 def _place_streamed_parts(tree: LexborHTMLParser) -> None:

@@ -68,7 +68,7 @@ def _blocks(lines: list[LayoutLine]) -> Iterator[Block]:
         while terms and (terms[-1].until <= at or (line.main and not terms[-1].main)):
             latest = terms.pop().anchor
         block = Block("paragraph" if kind == "image" else kind, line.text, main=line.main)
-        block.within = len(terms)
+        block.within, block.voice = len(terms), line.voice
         if kind == "heading":
             while headings and headings[-1][0] >= line.level:
                 headings.pop()
