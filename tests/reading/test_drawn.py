@@ -192,7 +192,7 @@ def test_a_list_that_grows_as_it_is_scrolled_is_followed(server, reader, batches
 
 
 def test_answers_that_close_each_other_each_stand_under_their_question(server, reader):
-    script = """const all = [['Are dogs allowed?', 'On a lead.'], ['Can I pay by card?', 'Not yet.']];
+    script = """const all = [['Are dogs allowed?', 'On a lead.'], ['Can I pay by card?', 'No.']];
         function draw(open) { faq.innerHTML = all.map(([question, answer], n) =>
             `<div><button onclick="draw(${n})">${question}</button>
              ${n === open ? `<p>${answer}</p>` : ''}</div>`).join('') }
@@ -204,7 +204,7 @@ def test_answers_that_close_each_other_each_stand_under_their_question(server, r
         "Are dogs allowed?",
         "On a lead.",
         "Can I pay by card?",
-        "Not yet.",
+        "No.",
     ]
 
 

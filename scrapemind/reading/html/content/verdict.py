@@ -116,7 +116,7 @@ _STATUS = (
 )
 _STATUS_404, _STATUS_50X = _phrases(_STATUS.format("404")), _phrases(_STATUS.format("50[0234]"))
 _REQUEST_ID = _phrases(r"\bID\W{1,3}(?=[\da-f-]*[a-f])[\da-f-]{16,}")
-_WAY_THROUGH = """form :is(button:not([type=button]), input[type=submit]),
+_WAY_THROUGH = """form:not(header *, footer *) :is(button:not([type=button]), input[type=submit]),
     body:not(:has(main)) :is([type=checkbox]:not([disabled]), a[class*=btn], a[class*=button])"""
 _ASKS_FOR_PASSWORD = (
     "input[type=password]:not(:is(header, aside, footer, [hidden], [id*=hidden]) *)"
