@@ -119,7 +119,7 @@ _REQUEST_ID = _phrases(r"\bID\W{1,3}(?=[\da-f-]*[a-f])[\da-f-]{16,}")
 _WAY_THROUGH = """form:not(header *, footer *) :is(button:not([type=button]), input[type=submit]),
     body:not(:has(main)) :is([type=checkbox]:not([disabled]), a[class*=btn], a[class*=button])"""
 _ASKS_FOR_PASSWORD = (
-    "input[type=password]:not(:is(header, aside, footer, [hidden], [id*=hidden]) *)"
+    "input[type=password]:not(header *, aside *, footer *, [hidden] *, [id*=hidden] *)"
 )
 _BARE_CHARS = 300
 _BARE_LINKS = 3
