@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from tests.support.server import article
 from tests.support.site import prose, with_etag
 
@@ -54,3 +56,22 @@ def test_a_page_without_scripts_is_no_sample(site):
     serve(site, {f"/shop/p{n}": priced("ninety") * (n == 4) for n in range(5)})
     site.crawl(delay=0.001)
     assert site.found("ninety") == {"/shop/p4"}
+
+
+CODE = "<pre>print(1)</pre><p id=n>Then run it.</p>"
+CONTENTS = '<div id=n><h2>Topics</h2><ul><li><a href="#a">Getting started</a></li></ul></div>'
+
+
+@pytest.mark.parametrize(
+    ("body", "script", "rendered"),
+    [
+        (CODE, "n.insertAdjacentHTML('beforebegin', '<p>Copy</p><p>»</p>')", 2),
+        (CONTENTS, "n.hidden = true", 2),
+        ("<p id=n>Dogs are welcome.</p>", "n.hidden = true", 4),
+        ("<p id=n>Dogs are welcome.</p>", "n.textContent = 'Dogs are not welcome.'", 4),
+        ("<h2 id=n>From £11</h2><p>Book now.</p>", "n.textContent = 'From £19'", 4),
+    ],
+)
+def test_scripts_that_only_decorate_a_page_need_no_browser(site, body, script, rendered):
+    serve(site, {f"/docs/p{n}": f"{body}<script>{script}</script>" for n in range(4)})
+    assert site.crawl().rendered == rendered

@@ -176,12 +176,16 @@ class Coordinator:
             return
         last_try = self._frontier.attempts[entry] == ATTEMPTS
         task = PageTask(entry.url, robots, last_try=last_try, slow=entry in self._frontier.slow)
-        task = replace(task, look=self._sampling.looks_at(entry.url))
+        look, needs_browser = (
+            self._sampling.looks_at(entry.url),
+            self._sampling.needs_browser(entry.url),
+        )
+        task = replace(task, look=look, sample=look and not needs_browser)
         if profile := self._crawl.profiles.get(entry.url):
             known = Validators(entry.url, entry.etag, entry.last_modified)
             task = replace(
                 task,
-                known=None if self._sampling.needs_browser(entry.url) else known,
+                known=None if needs_browser else known,
                 content_hash=entry.content_hash,
                 roles=profile.roles,
                 words=profile.words,

@@ -15,6 +15,7 @@ from scrapemind.sites.analysis.boilerplate import demoted_blocks
 from scrapemind.sites.analysis.fingerprints import unpack
 from scrapemind.sites.analysis.quality import is_placeholder, profile_of, without_boilerplate
 from scrapemind.sites.analysis.redaction import redact
+from scrapemind.sites.analysis.scripted import says_otherwise
 from scrapemind.sites.engine.readers import RunReaders
 from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.rules import Rules, type_by_header
@@ -24,6 +25,9 @@ from scrapemind.store.crawls import Profile
 from scrapemind.store.prepared import Prepared, prepare
 
 Outcome = Literal["read", "unchanged", "denied", "redirect", "gone", "failed", "later"]
+
+WORTH_COMPARING = 2
+"""Seconds. Under a longer Crawl-delay, to render every page costs little more than the wait."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +55,8 @@ class PageTask:
     """From the second queue, so OCR and transcription may run."""
     look: bool = False
     """It is seen in the browser if it has scripts or style sheets, and not only if it must be."""
+    sample: bool = False
+    """The look is to find out whether its kind needs the browser."""
 
 
 @dataclass(slots=True)
@@ -70,14 +76,10 @@ class Visit:
 def visit_page(config: VisitConfig, task: PageTask) -> Visit:
     scope = config.rules.scope
     started = time.monotonic()
-    page = config.readers.get(slow=task.slow).read(
-        task.url,
-        known=task.known,
-        look=task.look,
-        may_follow=lambda target: _may_follow(config.rules, task, target),
-        wants=lambda media_type: type_by_header(media_type, task.url) in scope.content_types,
-    )
+    page = _read(config, task)
     seconds = time.monotonic() - started - page.render_seconds
+    if task.sample and page.render_changed and task.robots.crawl_delay <= WORTH_COMPARING:
+        page = _plain_if_alike(page, config, task)
     page.url = page.final_url = without_noise(page.final_url, scope.lift)[0]
     page = redact(page, scope.redact)
     failure = failure_of(page, task.content_hash, task.words) if page.http_status != 304 else None
@@ -97,6 +99,30 @@ def visit_page(config: VisitConfig, task: PageTask) -> Visit:
         if (page.url, visit.content_hash, profile.roles) != held:
             visit.prepared = prepare(page)
     return visit
+
+
+def _read(config: VisitConfig, task: PageTask) -> Page:
+    wanted = config.rules.scope.content_types
+    return config.readers.get(slow=task.slow).read(
+        task.url,
+        known=task.known,
+        look=task.look,
+        may_follow=lambda target: _may_follow(config.rules, task, target),
+        wants=lambda media_type: type_by_header(media_type, task.url) in wanted,
+    )
+
+
+def _plain_if_alike(drawn: Page, config: VisitConfig, task: PageTask) -> Page:
+    """The page as the rest of its kind are read, if the browser has only decorated it."""
+    time.sleep(task.robots.crawl_delay)
+    plain = _read(config, replace(task, known=None, look=False))
+    if plain.rendered or plain.status == "unreadable" or says_otherwise(drawn, plain):
+        return drawn
+    links = list(dict.fromkeys([*plain.links, *drawn.links]))
+    nofollow = [*plain.nofollow, *drawn.nofollow]
+    return replace(
+        plain, links=links, nofollow=nofollow, rendered=True, render_seconds=drawn.render_seconds
+    )
 
 
 def crashed(url: str) -> Visit:
