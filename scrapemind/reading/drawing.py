@@ -18,7 +18,13 @@ _SIDE_BY_SIDE = 6
 
 
 def has_changed(found: Extraction, drawn: Extraction) -> bool:
-    return [b.text for b in found.document.blocks] != [b.text for b in drawn.document.blocks]
+    """Whether either has main content that the other lacks. A script's own menus do not count."""
+
+    def adds_to(one: Extraction, other: Extraction) -> bool:
+        known = {block.text for block in other.document.blocks}
+        return any(b.text not in known and any(map(str.isalnum, b.text)) for b in _main(one))
+
+    return adds_to(found, drawn) or adds_to(drawn, found)
 
 
 def is_more_than_a_stub(found: Extraction) -> bool:

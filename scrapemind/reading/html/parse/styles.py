@@ -18,7 +18,7 @@ _LOOKS = {
     "chrome": (
         "headerlink mw-editsection lineno linenos line-number blob-num rouge-gutter katex-html "
         "mathjax-preview mwe-math-fallback-image-inline mwe-math-fallback-image-display",
-        "skip-link skip-to-content viewcode-link",
+        "skip-link skip-to-content viewcode-link copybutton copybtn copy-button copy-btn",
     ),
     "spoken": ("", "sr-only visually-hidden visuallyhidden screen-reader-text offscreen"),
     "panel": ("tab-pane", ""),
