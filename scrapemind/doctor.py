@@ -11,9 +11,11 @@ from scrapemind import __version__
 from scrapemind.errors import ScrapeMindError
 from scrapemind.models import registry
 from scrapemind.models.local.hub import is_ready
+from scrapemind.presentation.privacy import what_leaves, who_answers
 from scrapemind.reading.browser.pool import probe
 from scrapemind.settings import Settings
-from scrapemind.store import Store
+from scrapemind.store import Meter, Store
+from scrapemind.store.answers import check_answers
 
 _EXTRAS = {"ocr": "rapidocr", "speech": "faster_whisper", "cluster": "distributed"}
 
@@ -45,7 +47,9 @@ def _store(settings: Settings) -> Finding:
     try:
         with Store(settings) as store:
             store.check()
-            kinds = [collection.kind for collection in store.collections()]
+            kinds = [kind for kind, _ in {(one.kind, one.name) for one in store.collections()}]
+        check_answers(settings)
+        Meter(settings).today()
     except ScrapeMindError as error:
         return Finding("store", "broken", str(error))
     free = shutil.disk_usage(settings.home).free / 1e9
@@ -54,19 +58,8 @@ def _store(settings: Settings) -> Finding:
 
 
 def _answerer(settings: Settings) -> Finding:
-    public, private = (registry.choose_model(settings, public=public) for public in (True, False))
-    if public != private:
-        detail = (
-            f"{public.name} for public pages, whose text is sent to it; "
-            f"{private.name} for all others"
-        )
-    elif public.is_remote:
-        detail = f"{public.name}; page text is sent to it"
-    elif settings.embedder == "gemini":
-        detail = f"{public.name}; page text is sent to Gemini's embedder"
-    else:
-        detail = f"{public.name}; no page text leaves this machine"
-    return Finding("answers", "ok", detail)
+    sent = what_leaves(settings) or ["No page text leaves this machine."]
+    return Finding("answers", "ok", " ".join([who_answers(settings), *sent]))
 
 
 def _key(settings: Settings) -> Finding:
@@ -108,4 +101,5 @@ def _extras() -> Iterator[Finding]:
         if find_spec(module):
             yield Finding(extra, "ok", "installed")
         else:
-            yield Finding(extra, "absent", f"The extra scrapemind[{extra}] is not installed.")
+            advice = f'To add it, run `pip install ".[{extra}]"` in your clone of ScrapeMind.'
+            yield Finding(extra, "absent", f"Not installed. {advice}")

@@ -51,9 +51,10 @@ class CacheEntry:
     def _unchanged(self, answer: Answer) -> dict[str, PageInfo]:
         """The stored copies of the answer's sources, or nothing if any is another by now."""
         copies, first = {}, self.corpus.collections[0]
+        pages = {collection.name: collection for collection in self.corpus.collections}
         for source in answer.sources:
-            collection = first if first.kind == "site" else Collection.page(source.url)
-            copy = self.store.page_info(collection, source.url, as_of=self.as_of)
+            collection = first if first.kind == "site" else pages.get(source.url)
+            copy = collection and self.store.page_info(collection, source.url, as_of=self.as_of)
             if not copy or (copy.content_hash, copy.status) != (source.content_hash, source.status):
                 return {}
             copies[source.url] = copy

@@ -3,28 +3,38 @@
 import errno
 import os
 import shutil
+import signal
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from scrapemind.errors import ScrapeMindError, UsageError
-from scrapemind.exporting.layout import FILES, FOLDERS, MANIFEST, PAGE_FILE
+from scrapemind.exporting.layout import FILES, FOLDERS, PAGE_FILE
 
 _STAGE = ".scrapemind-partial-"
 
 
+@dataclass(slots=True)
+class Stage:
+    path: Path
+    private: bool = False
+    """Set this, and only the user's own account can read the export."""
+
+
 @contextmanager
-def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
-    """An empty export to fill. After a failure, `folder` is as it was or has no manifest.
+def staged(folder: Path, *, overwrite: bool) -> Iterator[Stage]:
+    """An empty export to fill. After a failure or Ctrl-C, `folder` holds the old one or the new.
 
     It lies inside `folder`, which may be a mount point or have a parent that we cannot write.
     """
     with _explained(folder), ExitStack() as cleanup:
         _check(folder, overwrite=overwrite)
-        if not folder.exists():
+        if is_new := not folder.exists():
             folder.mkdir(parents=True, exist_ok=True)
             cleanup.callback(_remove_if_empty, folder)
         stage = Path(tempfile.mkdtemp(prefix=_STAGE, dir=folder))
@@ -33,9 +43,14 @@ def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
         _clear_abandoned(folder, but=stage)
         for name in FOLDERS:
             (stage / name).mkdir()
-        yield stage
+        yield (export := Stage(stage))
         _check(folder, overwrite=overwrite)  # Something may have appeared meanwhile.
-        _move(stage, folder)
+        if export.private:
+            ours = [folder] if is_new else [folder / name for name in FOLDERS]
+            for path in filter(Path.exists, [*stage.rglob("*"), *ours]):
+                path.chmod(0o700 if path.is_dir() else 0o600)
+        with _uninterrupted():
+            _swap(stage, folder)
 
 
 def _check(folder: Path, *, overwrite: bool) -> None:
@@ -75,25 +90,53 @@ def _clear_abandoned(folder: Path, *, but: Path) -> None:
             shutil.rmtree(other, ignore_errors=True)
 
 
-def _move(stage: Path, folder: Path) -> None:
-    """Renaming replaces a symbolic link, where writing would follow it."""
-    (folder / MANIFEST).unlink(missing_ok=True)
+def _swap(stage: Path, folder: Path) -> None:
+    """Move the old export out and the new one in, or else put everything back."""
+    aside = stage / "earlier"
     for name in FOLDERS:
-        if (folder / name).exists():
-            _replace_pages(stage / name, folder / name)
-        else:
-            (stage / name).rename(folder / name)
-    for name in FILES:
-        (stage / name).replace(folder / name)
+        (aside / name).mkdir(parents=True)
+    moves = [(old, aside / old.relative_to(folder)) for old in _earlier_files(folder)]
+    moves += [(new, folder / new.relative_to(stage)) for new in _new_paths(stage, folder)]
+    with ExitStack() as undo:
+        for source, target in moves:
+            source.replace(target)  # This moves a symbolic link, where writing would follow it.
+            undo.callback(target.rename, source)
+        undo.pop_all()
 
 
-def _replace_pages(new: Path, old: Path) -> None:
-    """The earlier export's pages go, so none outlives its source. Other files are the user's."""
-    for file in old.iterdir():
-        if PAGE_FILE.fullmatch(file.name):
-            file.unlink()
-    for file in new.iterdir():
-        file.replace(old / file.name)
+def _earlier_files(folder: Path) -> Iterator[Path]:
+    """The manifest first. All its pages go, so none outlives its source; the user's files stay."""
+    yield from (folder / name for name in reversed(FILES) if os.path.lexists(folder / name))
+    for name in FOLDERS:
+        yield from (file for file in folder.glob(f"{name}/*") if _is_page_file(file))
+
+
+def _is_page_file(path: Path) -> bool:
+    return bool(PAGE_FILE.fullmatch(path.name)) and (path.is_symlink() or not path.is_dir())
+
+
+def _new_paths(stage: Path, folder: Path) -> Iterator[Path]:
+    for name in FOLDERS:
+        yield from (stage / name).iterdir() if (folder / name).exists() else [stage / name]
+    yield from (stage / name for name in FILES)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C and a request to end, until the block is over."""
+    if threading.current_thread() is not threading.main_thread():  # No other is interrupted.
+        yield
+        return
+    held: list[int] = []
+    try:
+        with ExitStack() as restore:
+            for number in (signal.SIGINT, signal.SIGTERM):
+                before = signal.signal(number, lambda number, _: held.append(number))
+                restore.callback(signal.signal, number, before)
+            yield
+    finally:
+        if held:
+            signal.raise_signal(held[0])
 
 
 def _remove_if_empty(folder: Path) -> None:

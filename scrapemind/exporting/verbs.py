@@ -56,17 +56,24 @@ def export(
     """Write a stored site or page into `folder`. The same store gives the same bytes.
 
     `vectors` adds one to each chunk, first making any that are lacking. `overwrite` replaces an
-    earlier export there; no other file is touched.
+    earlier export there; no other file is touched. If any page is not public, only the user's own
+    account can read the files.
     """
     target = _path(folder)
     with Store(settings) as store:
         page_set = PageSet.named(store, name_or_url)
-        with staged(target, overwrite=overwrite) as stage, tempfile.TemporaryFile(dir=stage) as on:
+        with (
+            staged(target, overwrite=overwrite) as stage,
+            tempfile.TemporaryFile(dir=stage.path) as listing,
+        ):
             writer = _ExportWriter(
-                page_set, Files(stage, on), _vectors(page_set, progress) if vectors else None
+                page_set,
+                Files(stage.path, listing),
+                _vectors(page_set, progress) if vectors else None,
             )
             with store.reading():
                 report = writer.write(progress)
+            stage.private = writer.is_private
     return Exported(
         name=page_set.name,
         folder=target,
@@ -96,6 +103,7 @@ class _ExportWriter:
         self.page_set, self.files, self.vectors = page_set, files, vectors
         self.embedder = vectors.embedder.name if vectors else None
         self.counts = Counter[str]()
+        self.is_private = False
 
     def write(self, progress: Progress) -> Report:
         page_set, files = self.page_set, self.files
@@ -104,6 +112,7 @@ class _ExportWriter:
             raise UsageError(f"{page_set.name} has no page to export. Crawl it, then try again.")
         with files.writing(layout.CHUNKS) as chunks, files.writing(layout.EMBEDDINGS) as payload:
             for _, held in page_set.records():
+                self.is_private |= held is not None and held.copy.access != "public"
                 if held and (page_set.url or not held.copy.duplicate):
                     progress(Step("export", "Exporting pages", self.counts["pages"], total))
                     for line, embedding in self._write_page(held):

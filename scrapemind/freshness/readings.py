@@ -24,6 +24,10 @@ def is_gone(page: Page) -> bool:
     return page.http_status in (404, 410) or page.problem == "soft_404"
 
 
+def is_turned_away(page: Page) -> bool:
+    return page.http_status in (401, 403) or page.problem == "wall"
+
+
 def failure_of(page: Page, content_hash: str, words: int) -> Page | None:
     """The failure to record, if a copy with this hash and length is better than the new reading.
 
@@ -51,16 +55,23 @@ def count_words(page: Page) -> int:
 
 
 def take_reading(
-    store: Store, page: Page, known: Page | None
-) -> Change | Literal["gone", "failed"]:
-    """Record a reading of a single page. `known` is the stored copy, if that may stand in."""
-    collection = Collection.page(page.url)
+    store: Store, collection: Collection, page: Page, known: Page | None
+) -> Change | Literal["gone", "failed", "locked"]:
+    """Record a reading of a single page. `known` is the stored copy, if that may stand in.
+
+    A copy whose credentials were refused is `locked`: it is kept, but stands in for no reading
+    until one has succeeded again.
+    """
     if is_gone(page):
         store.retire(collection, page.url, "gone")
         return "gone"
     held = (known.content_hash, count_words(known)) if known else ("", 0)
     if not (failure := failure_of(page, *held)):
         return store.put(collection, page)
-    if known:
-        store.note_failure(collection, failure)
-    return "failed"
+    if not known:
+        return "failed"
+    copy = store.page_info(collection)
+    was_locked = copy is not None and copy.stale and copy.problem == "wall"
+    is_locked = known.access == "credentials" and (was_locked or is_turned_away(page))
+    store.note_failure(collection, replace(failure, problem="wall") if is_locked else failure)
+    return "locked" if is_locked else "failed"

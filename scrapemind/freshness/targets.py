@@ -1,14 +1,16 @@
 """What a question is put to: pages, which are read when need be, or a site crawled before."""
 
 import threading
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import UTC, datetime
 from weakref import WeakValueDictionary
 
 from scrapemind import urls
 from scrapemind.context import CallContext
 from scrapemind.errors import UsageError
+from scrapemind.freshness.owners import own_collection
 from scrapemind.freshness.readings import take_reading
 from scrapemind.models.embedder import Embedder
 from scrapemind.models.embedders import embedder_for
@@ -17,6 +19,7 @@ from scrapemind.progress import Progress
 from scrapemind.results import Source
 from scrapemind.settings import Settings
 from scrapemind.store import Collection, PageFilter, Store, embed, warm_up
+from scrapemind.urls.pages import page_without_secrets
 
 MAX_URLS = 50
 
@@ -89,13 +92,13 @@ def _read_due(target: Target, context: CallContext) -> Corpus:
             path=target.path, page_type=target.page_type, language=target.language
         )
         return Corpus([site], page_filter=page_filter)
-    addresses, corpus = _addresses(target, store.settings)
-    due = [typed for url, typed in addresses.items() if not as_of and _is_due(url, store)]
-    for page in _load(due, store, context.progress):
-        if not _record(page, store):
-            corpus.unreadable.append(page)
-            del addresses[page.url]
-    corpus.collections = [Collection.page(url) for url in addresses]
+    addresses, corpus = _addresses(target, store)
+    due = {one: url for one, url in addresses.items() if not as_of and _is_due(one, store)}
+    for collection, page in _load(due, store, context.progress):
+        if not _record(collection, page, store):
+            corpus.unreadable.append(replace(page, status="unreadable", blocks=[]))
+            del addresses[collection]
+    corpus.collections = list(addresses)
     return corpus
 
 
@@ -104,8 +107,9 @@ def is_barred(settings: Settings) -> bool:
     return settings.foreign_urls and not settings.allow_private
 
 
-def _addresses(target: str | Sequence[str], settings: Settings) -> tuple[dict[str, str], Corpus]:
-    """Each URL as it is stored, with the form to fetch. One malformed among several is listed."""
+def _addresses(target: str | Sequence[str], store: Store) -> tuple[dict[Collection, str], Corpus]:
+    """Each page's collection, with the URL to fetch. One malformed among several is listed."""
+    settings = store.settings
     typed = [target] if isinstance(target, str) else list(target)
     if not 0 < len(typed) <= MAX_URLS:
         raise UsageError(f"Give 1 to {MAX_URLS} URLs. For more, crawl the site and ask that.")
@@ -120,27 +124,28 @@ def _addresses(target: str | Sequence[str], settings: Settings) -> tuple[dict[st
 
             corpus.unreadable += read_many([text], settings=settings)
         else:
-            addresses[urls.identity(url)] = url
+            addresses[own_collection(store, url, settings)] = url
+    for name, copies in Counter(collection.name for collection in addresses).items():
+        if copies > 1:
+            raise UsageError(f"{name} is given with different credentials. Ask with one at a time.")
     return addresses, corpus
 
 
-def _is_due(url: str, store: Store) -> bool:
-    copy = store.page_info(Collection.page(url))
+def _is_due(collection: Collection, store: Store) -> bool:
+    copy = store.page_info(collection)
     if copy is None or copy.access == "file" or copy.stale:
         return True
     age = (datetime.now(UTC) - copy.fetched_at).total_seconds()
-    return not 0 <= age < store.settings.max_age or _reusable(url, store) is None
+    return not 0 <= age < store.settings.max_age or _reusable(collection, store) is None
 
 
-def _reusable(url: str, store: Store) -> Page | None:
+def _reusable(collection: Collection, store: Store) -> Page | None:
     """The stored copy, if these settings would read the page the same way."""
-    settings, page = store.settings, store.page(Collection.page(url))
+    settings, page = store.settings, store.page(collection)
     if page is None or (is_barred(settings) and page.access != "public"):
         return None
-    signs_in = bool(settings.headers or settings.cookies)
     differs = (
-        signs_in != (page.access == "credentials")
-        or (settings.render == "always" and not page.rendered)
+        (settings.render == "always" and not page.rendered)
         or (settings.render != "never" and page.problem == "needs_browser")
         or page.problem == "cut_short"
         or any([settings.selector, settings.ocr, settings.transcribe])
@@ -148,19 +153,25 @@ def _reusable(url: str, store: Store) -> Page | None:
     return None if differs else page
 
 
-def _load(due: list[str], store: Store, progress: Progress) -> list[Page]:
+def _load(
+    due: dict[Collection, str], store: Store, progress: Progress
+) -> Iterator[tuple[Collection, Page]]:
+    """Each owner's pages are read apart, so that none is read with another's credentials."""
     if not due:
-        return []
+        return
     from scrapemind.reading.loader import PageLoader
 
     warm_up()  # Chroma is imported while the network is waited for.
-    copies = (_reusable(urls.identity(url), store) for url in due)
-    known = {page.url: page for page in copies if page}
-    return list(PageLoader(due, store.settings, progress).pages(known))
+    for owner in dict.fromkeys(collection.owner for collection in due):
+        own = {collection: url for collection, url in due.items() if collection.owner == owner}
+        known = {urls.identity(url): c for one, url in own.items() if (c := _reusable(one, store))}
+        pages = list(PageLoader(list(own.values()), store.settings, progress).pages(known))
+        for collection, page in zip(own, pages, strict=True):
+            yield collection, replace(page_without_secrets(page), url=collection.name)
 
 
-def _record(page: Page, store: Store) -> bool:
+def _record(collection: Collection, page: Page, store: Store) -> bool:
     """Store a reading, and say whether the page can answer: as read, or by its last good copy."""
-    known = None if page.problem == "refused" else _reusable(page.url, store)
-    change = take_reading(store, page, known)
-    return change != "gone" and (change != "failed" or known is not None)
+    known = None if page.problem == "refused" else _reusable(collection, store)
+    change = take_reading(store, collection, page, known)
+    return change not in ("gone", "locked") and (change != "failed" or known is not None)

@@ -1,9 +1,11 @@
 """Refreshes the pages that were asked about one by one, each in its own collection."""
 
 import time
+from itertools import product
 
 from scrapemind import urls
 from scrapemind.freshness.due import by_due_time
+from scrapemind.freshness.owners import own_collection
 from scrapemind.freshness.readings import take_reading
 from scrapemind.page import Page
 from scrapemind.progress import Step
@@ -13,7 +15,8 @@ from scrapemind.sites.engine.pacing import Pace, is_overloaded
 from scrapemind.sites.running import RunContext, embed_collection
 from scrapemind.sites.scope.definition import DELAY
 from scrapemind.sites.summary import CrawlSummary
-from scrapemind.store import Collection
+from scrapemind.store import Collection, Store
+from scrapemind.urls.pages import page_without_secrets
 
 NAME = "single pages"
 
@@ -23,10 +26,14 @@ def refresh_pages(
 ) -> CrawlSummary:
     """A person typed each of these URLs, so robots.txt does not govern them. Our manners do."""
     started, store = time.time(), context.store
-    summary = CrawlSummary(site=collections[0].name if len(collections) == 1 else NAME)
+    names = dict.fromkeys(collection.name for collection in collections)
+    summary = CrawlSummary(site=collections[0].name if len(names) == 1 else NAME)
     stored = by_due_time(store, collections)
     due = [page for page in stored if everything or page.due_at <= started]
     paces: dict[str, Pace] = {}
+    renewed: set[Collection] = set()
+    # A cookie names its site. A header does not, so it is sent only where it was sent before.
+    cookies_only = context.settings.model_copy(update={"headers": {}})
     for done, (_, collection, copy) in enumerate(due):
         context.progress(Step("crawl", copy.url, done, len(due)))
         pace = paces.setdefault(urls.host(copy.url), Pace(DELAY))
@@ -34,53 +41,77 @@ def refresh_pages(
             continue
         if context.stop.wait(max(0, pace.ready_at - time.monotonic())):
             break
-        personal = copy.access == "credentials"
-        if personal and (warning := lacking_credentials(copy.url, context.settings)):
-            summary.warnings.append(warning)
-        elif known := store.page(collection):
-            settings = (context if personal else context.without_credentials()).settings
-            _take(context, summary, known, _read(settings, known, pace))
+        if settings := _settings_of(collection, store, context.settings):
+            if known := store.page(collection):
+                _take(context, summary, collection, _read(settings, copy.url, known, pace), known)
+        elif not (successor := own_collection(store, copy.url, cookies_only)).owner:
+            if (warning := _left(copy.url)) not in summary.warnings:
+                summary.warnings.append(warning)
+        elif successor not in renewed and not store.page_info(successor):
+            renewed.add(successor)  # The file has another session now, which gets its own copy.
+            page = _read(cookies_only, copy.url, None, pace)
+            _take(context, summary, successor, page, None)
     for host, pace in paces.items():
         if pace.halted:
             summary.stopped = "errors"
             summary.warnings.append(f"{host} was left alone because {pace.halted}.")
     if context.stop.is_set():
         summary.stopped = "interrupted"
-    summary.allowed, summary.pages = len(stored), len(stored) - summary.removed
+    held = len({page.copy.url for page in stored})
+    summary.allowed, summary.pages = held, max(held - summary.removed, 0)
     summary.ok, summary.seconds = not summary.stopped, round(time.time() - started, 2)
     return summary
 
 
 def lacking_credentials(name: str, settings: Settings) -> str:
     """Credentials are never stored, and what a stranger sees must not replace the copy."""
-    if not (settings.headers or settings.cookies):
-        return f"{name} was read with credentials, so it was left. Give them again to refresh it."
-    return ""
+    return "" if settings.headers or settings.cookies else _left(name)
 
 
-def _read(settings: Settings, known: Page, pace: Pace) -> Page:
-    if known.rendered and settings.render == "auto":
+def _left(name: str) -> str:
+    return f"{name} was read with credentials, so it was left. Give them again to refresh it."
+
+
+def _settings_of(collection: Collection, store: Store, given: Settings) -> Settings | None:
+    """The given settings, with just those of their credentials that this copy was read with."""
+    for headers, cookies in product(({}, given.headers), (None, given.cookies)):
+        settings = given.model_copy(update={"headers": headers, "cookies": cookies})
+        if own_collection(store, collection.name, settings) == collection:
+            return settings
+    return None
+
+
+def _read(settings: Settings, url: str, known: Page | None, pace: Pace) -> Page:
+    if known and known.rendered and settings.render == "auto":
         settings = settings.model_copy(update={"render": "always"})
     started = time.monotonic()
-    with PageReader(settings, [known.url]) as reader:
-        page = reader.read(known.url, known=known)
+    with PageReader(settings, [url]) as reader:
+        page = page_without_secrets(reader.read(url, known=known))
     now = time.monotonic()
     pace.answered(now, now - started, strained=is_overloaded(page), retry_after=page.retry_after)
     pace.count(error=page.status == "unreadable")
     return page
 
 
-def _take(context: RunContext, summary: CrawlSummary, known: Page, page: Page) -> None:
-    store, collection = context.store, Collection.page(known.url)
+def _take(
+    context: RunContext,
+    summary: CrawlSummary,
+    collection: Collection,
+    page: Page,
+    known: Page | None,
+) -> None:
+    store = context.store
     summary.count_render(page)
-    with store.writing():  # It may have been forgotten meanwhile.
-        change = take_reading(store, page, known) if store.find(collection) else "forgotten"
+    with store.writing():
+        if not store.page_collections(page.url):
+            return  # It has been forgotten meanwhile.
+        change = take_reading(store, collection, page, known)
     summary.unchanged += change == "unchanged"
-    summary.removed += change == "gone"
-    if change == "failed":
+    summary.removed += change == "gone" and known is not None
+    if change in ("failed", "locked"):
         summary.failed += 1
-        copy = store.page_info(collection)
-        summary.warnings.append(f"{known.url} keeps its last good copy. {copy and copy.reason}")
+        reason = (store.page_info(collection) or page).reason
+        summary.warnings.append(f"{page.url} keeps its last good copy. {reason}")
     elif change in ("new", "changed"):
         summary.fetched += 1
         # It takes over only with its vectors, so they are made even if a site's are left.

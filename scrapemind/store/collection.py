@@ -15,10 +15,13 @@ class Collection:
 
     kind: Literal["page", "site"]
     name: str
+    owner: str = ""
+    """A digest of the credentials and headers that a page is read with; empty if there are none.
+    Each owner has a copy and a history of their own."""
 
     @classmethod
-    def page(cls, url: str) -> Self:
-        return cls("page", url)
+    def page(cls, url: str, *, owner: str = "") -> Self:
+        return cls("page", url, owner)
 
     @classmethod
     def site(cls, name: str) -> Self:
@@ -28,6 +31,8 @@ class Collection:
     def key(self) -> str:
         """Names it on disk and in Chroma. The letter case of a site's name does not count."""
         name = self.name.casefold() if self.kind == "site" else self.name
+        if self.owner:
+            name += f"\0{self.owner}"
         return f"{self.kind}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:32]}"
 
 

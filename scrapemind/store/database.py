@@ -4,14 +4,17 @@ import errno
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from scrapemind.errors import StoreError
+from scrapemind.store import write_ahead_log
 
 BUSY_SECONDS = 120
+OLDEST_SQLITE = (3, 35)
+"""The first with `RETURNING`, and the oldest that Chroma accepts."""
 _PRAGMAS = (
     "synchronous=NORMAL",
     "secure_delete=ON",
@@ -35,14 +38,18 @@ _BY_CODE = {
 Values = Sequence[Any] | dict[str, Any]
 
 
+class DamagedFileError(StoreError):
+    """A database file is not what was written."""
+
+
 class Database:
     """`steps[n]` is the SQL that takes the file from format `n` to format `n + 1`."""
 
     def __init__(self, path: Path, steps: Sequence[str]) -> None:
         self.path = path
+        _require_sqlite()
         with explained(path):
-            if not path.exists():
-                _create(path)
+            _make_ready(path)
             self.connection = sqlite3.connect(
                 path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
@@ -59,9 +66,20 @@ class Database:
         """All queries inside see one snapshot, and hold up no writer."""
         return self._transaction("BEGIN")
 
-    def writing(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def writing(self) -> Iterator[None]:
         """All changes inside land together or not at all. An inner one joins the outer."""
-        return self._transaction("BEGIN IMMEDIATE")
+        is_outermost, changes = not self.connection.in_transaction, self.connection.total_changes
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+            if is_outermost and self.connection.total_changes != changes:
+                self.run(self._counting())
+
+    def check(self) -> None:
+        """Raise `StoreError` unless the file can be written and is sound."""
+        with self.writing():
+            if self.value("PRAGMA quick_check(1)") != "ok":
+                raise damaged(self.path)
 
     def rows(self, sql: str, values: Values = ()) -> list[Any]:
         with explained(self.path):
@@ -118,6 +136,11 @@ class Database:
         finally:
             self.connection.rollback()
 
+    def _counting(self) -> str:
+        """The statement by which a transaction counts itself; `write_ahead_log` says why."""
+        pragma = f"PRAGMA {write_ahead_log.COUNTER}"
+        return f"{pragma}={self.value(pragma) + 1}"
+
     def _set_up(self, steps: Sequence[str]) -> None:
         for pragma in _PRAGMAS:
             self.rows(f"PRAGMA {pragma}")
@@ -141,28 +164,62 @@ class Database:
             for done in range(self._format(len(steps)), len(steps)):
                 with explained(self.path):
                     self.connection.executescript(
-                        f"BEGIN IMMEDIATE; {steps[done]}; PRAGMA user_version={done + 1}; COMMIT"
+                        f"BEGIN IMMEDIATE; {steps[done]}; {self._counting()}; "
+                        f"PRAGMA user_version={done + 1}; COMMIT"
                     )
 
 
+def _require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        found, needed = (
+            ".".join(map(str, v)) for v in (sqlite3.sqlite_version_info, OLDEST_SQLITE)
+        )
+        raise StoreError(
+            f"This Python has SQLite {found}, and ScrapeMind needs {needed} or later. Use a Python "
+            "from python.org, conda-forge or uv, or upgrade the system's SQLite."
+        )
+
+
+def _make_ready(path: Path) -> None:
+    """See that the file exists, and that no other file's log lies beside it."""
+    if not path.exists() or write_ahead_log.is_foreign(path):
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with locked(path.with_suffix(".lock")):
+            if not path.exists():
+                _create(path)
+            elif write_ahead_log.is_foreign(path):
+                write_ahead_log.remove(path)
+    if not path.stat().st_size:  # SQLite would take it for a new one, and hide the loss.
+        raise damaged(path)
+
+
 def _create(path: Path) -> None:
-    """SQLite gives its side files the mode of the main one."""
-    path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    # Under the lock, because closing any handle on a file drops the process's SQLite locks on it.
-    with locked(path.with_suffix(".lock")):
-        if not path.exists():
-            path.touch(0o600)
+    """It gets its name only once it has a header, so a file of ours is never empty."""
+    new = path.with_suffix(".new")
+    new.unlink(missing_ok=True)
+    new.touch(0o600)  # SQLite gives its side files the mode of the main one.
+    with closing(sqlite3.connect(new)) as connection:
+        connection.execute("PRAGMA journal_mode=WAL")
+    write_ahead_log.remove(path)
+    new.replace(path)
+
+
+def discard(path: Path) -> None:
+    """Delete a database with its log."""
+    with locked(path.with_suffix(".lock")), explained(path):
+        write_ahead_log.remove(path)
+        path.unlink(missing_ok=True)
 
 
 @contextmanager
-def locked(path: Path, *, if_held: Exception | None = None) -> Iterator[None]:
+def locked(path: Path, *, if_held: Exception | None = None, patience: float = 0) -> Iterator[None]:
     """Keep out other threads and other processes alike. The lock dies with its holder.
 
-    Given `if_held`, raise that instead of waiting.
+    Given `if_held`, raise that instead of waiting for more than `patience` seconds.
     """
     from filelock import FileLock, Timeout
 
-    lock = FileLock(path, mode=0o600, poll_interval=0.005, blocking=not if_held)
+    lock = FileLock(path, patience if if_held else -1, mode=0o600, poll_interval=0.005)
     with explained(path), suppress(Timeout):
         lock.acquire()
     if if_held and not lock.is_locked:
@@ -180,15 +237,16 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         if advice := _BY_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-            raise StoreError(f"{path} {advice}.") from error
+            kind = DamagedFileError if advice == _DAMAGED else StoreError
+            raise kind(f"{path} {advice}.") from error
         raise
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         raise StoreError(f"{path} {_FULL if full else _CLOSED} ({error.strerror}).") from error
 
 
-def damaged(path: Path) -> StoreError:
-    return StoreError(f"{path} {_DAMAGED}.")
+def damaged(path: Path) -> DamagedFileError:
+    return DamagedFileError(f"{path} {_DAMAGED}.")
 
 
 def stamp(moment: datetime | None = None) -> str:

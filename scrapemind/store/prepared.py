@@ -12,6 +12,7 @@ from scrapemind.chunking.chunks import SPLITTER, Chunk, split
 from scrapemind.page import Page
 from scrapemind.store.database import stamp
 from scrapemind.text.keywords import TOKENIZER, searchable
+from scrapemind.urls.pages import page_without_secrets
 
 RECIPE = f"{SPLITTER}; {TOKENIZER}"
 
@@ -38,6 +39,7 @@ def prepare(page: Page, chunks: list[Chunk] | None = None) -> Prepared:
     """Do all the work of storing a page that can be done in another process."""
     if page.status == "unreadable":
         raise ValueError(f"{page.url} is unreadable, so there is nothing to store")
+    page = replace(page_without_secrets(page), url=page.url)  # Its name is the caller's to choose.
     chunks = split(page) if chunks is None else chunks
     passages, keywords = [], []
     for n, chunk in enumerate(chunks):

@@ -99,4 +99,16 @@ CREATE TABLE erasures (                 -- collections whose deleted bytes may s
 );
 """
 
-STEPS = (_RECORD + crawls.SCHEMA,)
+_OWNERS = """
+-- A digest of the credentials and headers that a single page was read with.
+ALTER TABLE collections ADD owner TEXT NOT NULL DEFAULT '';
+-- It comes from format 1, and may hold secrets until `upkeep.upgrading` has been through it.
+ALTER TABLE collections ADD unchecked INTEGER NOT NULL DEFAULT 0;
+UPDATE collections SET unchecked = 1;
+CREATE INDEX collections_unchecked ON collections (unchecked) WHERE unchecked;
+
+CREATE TABLE salt (salt BLOB NOT NULL);
+INSERT INTO salt VALUES (randomblob(16));
+"""
+
+STEPS = (_RECORD + crawls.SCHEMA, _OWNERS)

@@ -1,9 +1,11 @@
 """The record: which pages each collection holds, and which version of each is in service."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from datetime import date, datetime
+from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import Literal, Self
 
 from scrapemind.chunking.chunks import Chunk
@@ -13,7 +15,7 @@ from scrapemind.settings import Settings
 from scrapemind.store.collection import VERSIONS, Collection, View, path_of, tag_of
 from scrapemind.store.copies import PageInfo, read_copies, read_page, version_chunks
 from scrapemind.store.crawls import CrawlTables
-from scrapemind.store.database import Database, damaged, locked, stamp
+from scrapemind.store.database import Database, locked, stamp
 from scrapemind.store.index import keywords
 from scrapemind.store.index.chroma_folder import ChromaFolder
 from scrapemind.store.prepared import RECIPE, Prepared, prepare, text_hash
@@ -24,6 +26,7 @@ Change = Literal["new", "changed", "unchanged", "forgotten"]
 
 _NO_FAILURE = "failed_at = NULL, failed_problem = NULL, failed_reason = NULL"
 _BATCH = 200
+_DIGEST_ROUNDS = 100_000
 
 
 class SiteBusy(ScrapeMindError):
@@ -39,7 +42,15 @@ class Store:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
         self.db = Database(self.settings.home / "store.sqlite3", STEPS)
-        self.erasures_seen = self.erasures()
+        try:
+            if self.db.value("SELECT 1 FROM collections WHERE unchecked"):
+                from scrapemind.store.upkeep.upgrading import finish_upgrade
+
+                finish_upgrade(self)
+            self.erasures_seen = self.erasures()
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -60,9 +71,11 @@ class Store:
 
     def check(self) -> None:
         """Raise `StoreError` unless the file can be written and is sound."""
-        with self.db.writing():
-            if self.db.value("PRAGMA quick_check(1)") != "ok":
-                raise damaged(self.db.path)
+        self.db.check()
+
+    def digest(self, secret: str) -> str:
+        """What may be kept of a secret, to know it again. It means nothing to another store."""
+        return _slow_hash(secret, self.db.value("SELECT salt FROM salt"))
 
     def site_lock(self, name: str) -> AbstractContextManager[None]:
         """Keep a site to one crawl or refresh at a time, or raise `SiteBusy`."""
@@ -81,8 +94,17 @@ class Store:
         return self.db.value("SELECT seq FROM sqlite_sequence WHERE name = 'erasures'") or 0
 
     def collections(self) -> list[Collection]:
-        rows = self.db.rows("SELECT kind, name FROM collections ORDER BY kind DESC, name")
+        rows = self.db.rows("SELECT kind, name, owner FROM collections ORDER BY 1 DESC, 2, id")
         return [Collection(*row) for row in rows]
+
+    def page_collections(self, url: str) -> list[Collection]:
+        """A single page's collections, one for each owner, the most recently read first."""
+        owners = self.db.column(
+            f"""SELECT owner FROM {VERSIONS} JOIN collections c ON c.id = g.collection
+                WHERE g.url = ? AND kind = 'page' GROUP BY c.id ORDER BY max(fetched_at) DESC""",
+            (url,),
+        )
+        return [Collection.page(url, owner=owner) for owner in owners]
 
     def find(self, collection: Collection) -> int | None:
         """A collection's id, if it exists. One that was split another way is first split again."""
@@ -100,8 +122,9 @@ class Store:
             if found := self.find(collection):
                 return found
             made: int = self.db.value(
-                "INSERT INTO collections (key, kind, name, recipe) VALUES (?,?,?,?) RETURNING id",
-                (collection.key, collection.kind, collection.name, RECIPE),
+                """INSERT INTO collections (key, kind, name, owner, recipe)
+                   VALUES (?, ?, ?, ?, ?) RETURNING id""",
+                (collection.key, collection.kind, collection.name, collection.owner, RECIPE),
             )
             if collection.kind == "site":
                 keywords.create(self.db, keywords.site_table(made))
@@ -209,6 +232,7 @@ class Store:
                 (versions.collection, prepared.url, path_of(prepared.url)),
             )
             self.label(collection, prepared.url, page_type=page_type, locale=locale)
+            versions.correct_dates(row, datetime.fromisoformat(prepared.facts["fetched_at"]))
             return self._take(versions, row, prepared)
 
     def label(self, site: Collection, url: str, *, page_type: str = "", locale: str = "") -> None:
@@ -228,6 +252,7 @@ class Store:
                 row = self.db.value(sql, (stamp(at), version))
                 self.db.run(f"UPDATE pages SET {_NO_FAILURE} WHERE id = ?", (row,))
                 versions = Versions(self.db, view.collection, collection.kind == "site")
+                versions.correct_dates(row, at)
                 versions.drop_waiting(row, read_before=stamp(at))
 
     def note_failure(self, collection: Collection, failed: Page) -> None:
@@ -253,6 +278,7 @@ class Store:
                     WHERE collection = ? AND url = ? RETURNING id""",
                 (why, view.collection, url),
             ):
+                versions.correct_dates(row, datetime.now(UTC))
                 versions.drop_waiting(row)
                 if served:
                     versions.withdraw(row, stamp())
@@ -304,3 +330,9 @@ class Store:
             versions.serve(version, self.settings.keep_versions)
             versions.add_keywords(version, prepared.keywords)
         return change
+
+
+@lru_cache(maxsize=64)
+def _slow_hash(secret: str, salt: bytes) -> str:
+    """Slow, because a password can be guessed at."""
+    return hashlib.pbkdf2_hmac("sha256", secret.encode(), salt, _DIGEST_ROUNDS, 16).hex()

@@ -7,12 +7,15 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 from scrapemind.store.copies import read_page, version_chunks
-from scrapemind.store.database import Database
+from scrapemind.store.database import Database, stamp
 from scrapemind.store.index import keywords
 from scrapemind.store.prepared import RECIPE, Prepared, prepare
 from scrapemind.text.keywords import searchable
+
+_BEFORE_RELEASE = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +84,16 @@ class Versions:
         self.db.run("UPDATE pages SET behind = NULL WHERE id = ?", (page,))
         self.reveal_twins(page)
         self.revise()
+
+    def correct_dates(self, page: int, read_at: datetime) -> None:
+        """Bring back the dates that a clock put in the future, to just before a new reading."""
+        now = datetime.now(UTC)
+        if now < _BEFORE_RELEASE:  # It is today's clock that is wrong, as after a flat battery.
+            return
+        moment = stamp(min(read_at, now) - timedelta(microseconds=1))
+        for column in ("since", "until", "fetched_at"):
+            sql = f"UPDATE versions SET {column} = ? WHERE page = ? AND {column} > ?"
+            self.db.run(sql, (moment, page, stamp(now)))
 
     def hide(self, version: int, keeper: int) -> None:
         """Let the page of the version `keeper` answer for that of `version`, and for its twins."""

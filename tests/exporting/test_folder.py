@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import tracemalloc
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from statistics import median
 
@@ -128,19 +128,46 @@ def test_ctrl_c_leaves_nothing_new_and_loses_nothing_old(crawled, exported):
     assert tree(OUT) == earlier
 
 
-def test_an_export_cut_off_while_moving_in_has_no_manifest(crawled, exported, monkeypatch):
-    exported()
-    replace = Path.replace
+@pytest.mark.parametrize("moves", [3, 14, 27])
+@pytest.mark.parametrize("cause", ["ctrl-c", "disk"])
+def test_an_export_cut_off_while_moving_in_leaves_a_whole_one(
+    crawled, exported, monkeypatch, cause, moves
+):
+    earlier = tree(exported().path)
+    crawled.page("/p0", "It has changed.")
+    crawled.refresh()
+    later, replace, done = tree(exported(folder="clean").path), Path.replace, count()
 
-    def fail_late(source, target):
-        if source.name == "quality-weeks.csv":
-            raise KeyboardInterrupt
+    def cut_off(source, target):
+        if next(done) == moves:
+            if cause == "disk":
+                raise OSError(errno.EIO, os.strerror(errno.EIO))
+            signal.raise_signal(signal.SIGINT)
         return replace(source, target)
 
-    monkeypatch.setattr(Path, "replace", fail_late)
-    with pytest.raises(KeyboardInterrupt):
+    monkeypatch.setattr(Path, "replace", cut_off)
+    with pytest.raises(KeyboardInterrupt if cause == "ctrl-c" else ScrapeMindError):
         exported(overwrite=True)
-    assert not (OUT / "manifest.json").exists()
+    assert tree(OUT) == (later if cause == "ctrl-c" else earlier)
+
+
+@pytest.mark.parametrize("access", ["private", "credentials", "file"])
+def test_only_its_owner_can_read_an_export_with_a_page_that_is_not_public(
+    settings, exported, access
+):
+    def open_to_others(folder):
+        return {path for path in folder.rglob("*") if path.stat().st_mode & 0o077}
+
+    umask = os.umask(0o022)
+    try:
+        with Store(settings) as store:
+            store.put(SITE, page_of("Tea costs 5."))
+            assert open_to_others(exported().path) == set(OUT.absolute().rglob("*"))
+            store.put(SITE, page_of("Wages", url="https://example.org/wages", access=access))
+        assert not open_to_others(exported(overwrite=True).path)
+        assert not exported(folder="new").path.stat().st_mode & 0o077
+    finally:
+        os.umask(umask)
 
 
 def test_a_killed_export_looks_like_none_and_the_next_clears_it_up(crawled, exported):

@@ -47,6 +47,14 @@ def test_someone_elses_url_gets_nothing_of_the_users(server, at, cookies):
     assert not server.requests[0].headers.keys() & {"x-key", "cookie"}
 
 
+def test_nor_does_it_get_the_headers_in_the_environment(server, at, monkeypatch):
+    monkeypatch.setenv("SCRAPEMIND_HEADERS", '{"X-Key": "k"}')
+
+    read(at("shop.test"), settings=Settings(foreign_urls=True))
+
+    assert "x-key" not in server.requests[0].headers
+
+
 def test_a_page_stays_public_if_nothing_personal_was_sent(server, at, cookies):
     server.add("/", Reply(status=302, headers={"Location": "/b", "Set-Cookie": "region=north"}))
     server.add("/b", PAGE)

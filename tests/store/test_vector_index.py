@@ -78,6 +78,13 @@ def test_a_question_does_not_wait_for_a_large_index_to_be_built(store, settings,
     assert not store.chroma(SITE.key).is_behind()
 
 
+def test_a_search_does_not_wait_while_another_holds_the_index(store):
+    index(store, SITE, page_of(*PARAGRAPHS))
+    expected = find(store, SITE, "tea costs")
+    with ThreadPoolExecutor(1) as pool, store.chroma(SITE.key).locked():
+        assert pool.submit(find, store, SITE, "tea costs").result(10) == expected
+
+
 def test_an_index_is_not_built_again_without_cause(store, settings):
     folder = settings.home / "chroma" / SITE.key
     graphs = set()

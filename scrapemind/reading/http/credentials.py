@@ -1,5 +1,6 @@
-"""The user's headers, cookies and URL passwords, and where each of them may go."""
+"""The user's headers, cookies and URL secrets, and where each of them may go."""
 
+import json
 import re
 import time
 from base64 import b64encode
@@ -33,7 +34,7 @@ class Credentials:
 
     def __init__(self, settings: Settings, typed_urls: Iterable[str]) -> None:
         if settings.foreign_urls:  # Whoever names the URL would be handed the user's secrets.
-            settings = settings.replace(headers={}, cookies=None)
+            settings = settings.model_copy(update={"headers": {}, "cookies": None})
         typed = [url for url in typed_urls if url.startswith(urls.WEB)]
         given = dict(_header(k, v.get_secret_value()) for k, v in settings.headers.items())
         self._headers: dict[str, dict[str, str]] = {}
@@ -45,6 +46,9 @@ class Credentials:
         self._own_domains: set[str] = set()
         self._secrets = {v for h in self._headers.values() for v in _secret_parts(h)}
         self._secrets |= {unquote(urlsplit(url).password or "") for url in typed}
+        self._url_secrets = {urls.stored_name(u): s for u in typed if (s := urls.secrets_in(u))}
+        for secrets in self._url_secrets.values():
+            self._secrets |= {*secrets, *map(unquote, secrets)}
         hosts = {urls.host(url) for url in typed}
         for cookie in read_cookie_file(settings.cookies) if settings.cookies else ():
             # A browser's export holds every site's cookies: a page must not reach the others'.
@@ -55,6 +59,16 @@ class Credentials:
                 if "." not in domain:  # The jar's name for `localhost` is `localhost.local`.
                     cookie.domain = f"{domain}.local"
                 self._jar.set_cookie(cookie)
+
+    def presented(self) -> str:
+        """All that the user brings to the typed URLs, as one text; empty if that is nothing.
+
+        Ask before the first request, since servers add cookies of their own.
+        """
+        headers = [pair for given in self._headers.values() for pair in given.items()]
+        cookies = [(c.domain, c.path, c.name, c.value or "") for c in self._jar]
+        parts = [sorted(headers), sorted(cookies), sorted(map(sorted, self._url_secrets.values()))]
+        return json.dumps(parts) if any(parts) else ""
 
     def headers_for(self, url: str, page_url: str) -> dict[str, str]:
         """The user's headers, if `url` is at the typed origin of the page being read."""
@@ -70,6 +84,8 @@ class Credentials:
 
     def are_personal(self, url: str, page_url: str) -> bool:
         """Whether a request for `url` tells the server who the user is."""
+        if self._url_secrets and urls.stored_name(page_url) in self._url_secrets:
+            return True
         host = urls.host(url)
         return bool(self.headers_for(url, page_url).keys() - _IMPERSONAL) or any(
             _within(host, domain) for domain in self._own_domains

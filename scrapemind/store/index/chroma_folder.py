@@ -32,6 +32,10 @@ class ChromaFailedError(Exception):
     """Chroma could not work with its folder."""
 
 
+class IndexBusyError(Exception):
+    """Someone else has the folder."""
+
+
 def warm_up() -> None:
     """Start importing Chroma, which takes half a second, in the background."""
     threading.Thread(target=importlib.import_module, args=["chromadb"]).start()
@@ -45,10 +49,13 @@ class ChromaFolder:
         # Lock files are never removed, so collections share a fixed number of them.
         self._lock = home / "locks" / key[: len("page-00")]
 
-    def locked(self) -> AbstractContextManager[None]:
+    def locked(self, *, patience: float | None = None) -> AbstractContextManager[None]:
+        """Raises `IndexBusyError` after `patience` seconds, if that is given."""
         with explained(self._lock.parent):
             self._lock.parent.mkdir(0o700, exist_ok=True)
-        return locked(self._lock)
+        if patience is None:
+            return locked(self._lock)
+        return locked(self._lock, if_held=IndexBusyError(), patience=patience)
 
     def size(self) -> int:
         with suppress(OSError):  # It is being removed.

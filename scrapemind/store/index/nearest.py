@@ -54,7 +54,7 @@ class Nearest:
         return places
 
     def exactly(self) -> list[Place]:
-        """Search the record alone: for the past, which Chroma does not hold, or while it fills."""
+        """Search the record alone: for the past, which Chroma does not hold, or if it is busy."""
         return self._ranked(self._texts())
 
     @property

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -26,6 +26,7 @@ from scrapemind.store.copies import PageInfo, read_chunks, read_copies
 from scrapemind.store.database import Database, explained
 from scrapemind.store.index import keywords, vectors
 from scrapemind.store.index.chroma import Index, Indexer
+from scrapemind.store.index.chroma_folder import IndexBusyError
 from scrapemind.store.index.nearest import REPEATS, Nearest, Place
 from scrapemind.store.store import Store
 from scrapemind.text.keywords import searchable, terms
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 
 _BLOCK = 500
 _INDEXED_ON_THE_WAY = 2000
+_PATIENCE = 0.3
+"""Seconds to wait for the index: enough for another search to end, not for a crawl to fill it."""
 
 
 class Hit(NamedTuple):
@@ -89,13 +92,19 @@ def search(
     )
     is_kept = collection.kind == "site" and not as_of
     match = partial(_by_keywords, db, view, terms(question), limit, kept=is_kept)
-    with folder.locked() if nearest and not as_of else nullcontext(), db.reading():
+    with ExitStack() as held:
+        has_index = False
+        if nearest and not as_of:
+            with suppress(IndexBusyError):
+                held.enter_context(folder.locked(patience=_PATIENCE))
+                has_index = True
+        held.enter_context(db.reading())
         totals = _totals(db, whole)
         if not totals.pages:
             return totals
         if not nearest:
             matches, near, complete = match(), list[Place](), False
-        elif as_of:
+        elif not has_index:
             matches, near = match(), nearest.exactly()
             complete = not vectors.lacking(db, whole, nearest.embedder)
         else:

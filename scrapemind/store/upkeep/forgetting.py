@@ -89,7 +89,8 @@ def finish_erasing(store: Store) -> int:
             with folder.locked():
                 folder.remove_if_unsealed()
         db.scrub()
-        db.run("DELETE FROM erasures WHERE id <= ?", (max(pending),))
+        with db.writing():
+            db.run("DELETE FROM erasures WHERE id <= ?", (max(pending),))
         return answers
 
 
@@ -124,12 +125,12 @@ def _delete_collection(db: Database, row: int, collection: Collection) -> None:
 
 
 def _delete_page(db: Database, page: int) -> None:
-    url, row, kind, name = db.row(
-        """SELECT url, collection, kind, name
+    url, row, kind, name, owner = db.row(
+        """SELECT url, collection, kind, name, owner
            FROM pages g JOIN collections c ON c.id = collection WHERE g.id = ?""",
         (page,),
     )
-    collection = Collection(kind, name)
+    collection = Collection(kind, name, owner)
     if kind == "page":
         _delete_collection(db, row, collection)
         return

@@ -35,7 +35,7 @@ class Version:
 
 
 def history(url: str, *, settings: Settings | None = None) -> list[Version]:
-    """A page's versions, newest first. Each site that holds it has a run of its own."""
+    """A page's versions, newest first. Each site or owner that holds it has a run of its own."""
     with Store(settings) as store, store.db.reading():
         if not (pages := pages_named(store.db, url)):
             raise nothing_stored(url)

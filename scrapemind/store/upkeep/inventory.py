@@ -1,5 +1,6 @@
 """What the store holds, with sizes and ages."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,26 +8,30 @@ from typing import Any, Literal
 
 from scrapemind.errors import StoreError
 from scrapemind.settings import Settings
-from scrapemind.store.collection import VERSIONS, Collection
+from scrapemind.store.collection import VERSIONS
 from scrapemind.store.store import Store
 from scrapemind.store.upkeep.forgetting import finish_erasing, is_unfinished
 
 _SERVED = "FILTER (WHERE v.since IS NOT NULL AND v.until IS NULL)"
+# The copies that different owners have of one page are listed as one.
 _COLLECTIONS = f"""
-    SELECT c.id, kind, name, iif(kind = 'page', max(title) {_SERVED}, ''), count(v.id) {_SERVED},
-        count(v.id), total(chunks) {_SERVED}, count(failed_at) {_SERVED}, total(bytes),
+    SELECT json_group_array(DISTINCT c.key), kind, name,
+        iif(kind = 'page', max(title) {_SERVED}, ''), count(DISTINCT g.url) {_SERVED},
+        count(v.id), total(chunks) {_SERVED},
+        count(DISTINCT iif(failed_at IS NULL, NULL, g.url)) {_SERVED}, total(bytes),
         max(fetched_at), min(fetched_at) {_SERVED}
     FROM collections c LEFT JOIN pages g ON g.collection = c.id
         LEFT JOIN versions v ON v.page = g.id
-    GROUP BY c.id ORDER BY max(fetched_at) DESC, name
+    GROUP BY kind, name ORDER BY max(fetched_at) DESC, name
 """
 # Judged by one passage of each page: to look up all would take seconds on a large site.
 _VECTOR_BYTES = f"""
-    SELECT collection, sum(length(vector) * iif(x.hash = p.hash, passages, chunks)) {_SERVED}
+    SELECT c.key, sum(length(vector) * iif(x.hash = p.hash, passages, chunks)) {_SERVED}
     FROM {VERSIONS}
     CROSS JOIN passages p ON p.id = (SELECT min(id) FROM passages WHERE version = v.id)
     CROSS JOIN vectors x ON x.hash IN (p.hash, p.chunk_hash)
-    GROUP BY collection
+    CROSS JOIN collections c ON c.id = g.collection
+    GROUP BY c.key
 """
 
 
@@ -61,10 +66,14 @@ def stored(*, settings: Settings | None = None) -> list[Stored]:
         with store.db.reading():
             vector_bytes = dict(store.db.rows(_VECTOR_BYTES))
             rows = store.db.rows(_COLLECTIONS)
-        return [_stored(store, row, vector_bytes.get(id_) or 0) for id_, *row in rows]
+
+        def index_bytes(keys: list[str]) -> int:
+            return sum((vector_bytes.get(key) or 0) + store.chroma(key).size() for key in keys)
+
+        return [_stored(row, index_bytes(json.loads(keys))) for keys, *row in rows]
 
 
-def _stored(store: Store, row: list[Any], vector_bytes: int) -> Stored:
+def _stored(row: list[Any], index_bytes: int) -> Stored:
     kind, name, title, pages, versions, chunks, stale, size, newest, oldest = row
     return Stored(
         kind=kind,
@@ -74,7 +83,7 @@ def _stored(store: Store, row: list[Any], vector_bytes: int) -> Stored:
         versions=versions,
         chunks=int(chunks),
         stale_pages=stale,
-        bytes=int(size) + vector_bytes + store.chroma(Collection(kind, name).key).size(),
+        bytes=int(size) + index_bytes,
         fetched_at=newest and datetime.fromisoformat(newest),
         oldest=oldest and datetime.fromisoformat(oldest),
     )

@@ -19,7 +19,7 @@ def locate(store: Store, typed: str) -> tuple[Collection, str]:
     if not (pages := pages_named(store.db, typed)):
         raise nothing_stored(typed)
     row = store.db.row(
-        f"""SELECT kind, name, url FROM {VERSIONS} JOIN collections c ON c.id = g.collection
+        f"""SELECT kind, name, owner, url FROM {VERSIONS} JOIN collections c ON c.id = g.collection
             WHERE g.id IN (SELECT value FROM json_each(?)) AND since IS NOT NULL AND until IS NULL
             ORDER BY fetched_at DESC, g.id""",
         (json.dumps(pages),),
@@ -29,9 +29,9 @@ def locate(store: Store, typed: str) -> tuple[Collection, str]:
             f"No version of {urls.redact(typed)!r} is in service: it is gone, or was never indexed "
             "to the end. Ask about it to read it again; `scrapemind history` shows what it said."
         )
-    collection = Collection(*row[:2])
+    collection = Collection(*row[:3])
     store.find(collection)  # Chunks made another way are made again now, outside any snapshot.
-    return collection, row[2]
+    return collection, row[3]
 
 
 def pages_named(db: Database, typed: str) -> list[int]:
@@ -79,7 +79,7 @@ def nothing_stored(typed: str) -> UsageError:
 def _spellings(typed: str) -> list[list[str]]:
     """The URL itself, then its near spellings."""
     try:
-        url = urls.identity(urls.from_user(typed))
+        url = urls.stored_name(urls.from_user(typed))
     except UsageError:  # It may be a file that has been deleted since.
         path = os.path.expanduser(typed.strip().replace("\0", ""))  # noqa: PTH111
         return [[path, Path(path).resolve().as_uri()]]

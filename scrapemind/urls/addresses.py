@@ -1,4 +1,4 @@
-"""What a URL is: as people type it, and as pages are stored under it."""
+"""Making sense of a typed URL, naming its page, and comparing it with others."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from ada_url import URL, HostType, join_url
 
 from scrapemind.errors import UsageError
+from scrapemind.urls.secrets import without_secrets
 
 WEB = ("http://", "https://")
 
@@ -75,14 +76,15 @@ def _shown(typed: str) -> str:
 
 
 def redact(typed: str) -> str:
-    """`typed` without its user name and password, even if it is too malformed to parse."""
+    """`typed` without its login and secret parameters, even if it is too malformed to parse."""
+    typed = without_secrets(typed)
     if re.match(r"\s*https?://[^/:@]*(:\d+)?[/?#]", typed, re.IGNORECASE):
         return typed
     return re.sub(r"^(\W*[a-z]+:/+)?.*@", r"\1", typed, flags=re.IGNORECASE | re.DOTALL)
 
 
 def identity(url: str) -> str:
-    """The name under which the page at an absolute URL is stored and shown.
+    """The address that is requested for the page at an absolute URL.
 
     It has no password, and no fragment unless that is an app's route, such as `#/pricing`.
     """
@@ -91,6 +93,11 @@ def identity(url: str) -> str:
         address = _USER_INFO.sub(r"\1", address)
     route = fragment.partition(":~:")[0]
     return f"{address}#{route}" if route.startswith(_ROUTES) and route.strip("/!") else address
+
+
+def stored_name(url: str) -> str:
+    """The name under which that page is stored and shown: its address, less any secrets."""
+    return identity(without_secrets(url))
 
 
 def join(base: str, href: str) -> str | None:
