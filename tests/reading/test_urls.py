@@ -141,3 +141,36 @@ def test_a_passage_link_quotes_only_words_of_the_passage(text):
 )
 def test_a_site_is_a_registered_domain(one, other, same):
     assert urls.same_site(f"https://{one}/", f"http://{other}/a") is same
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("?access_token=abc", ""),
+        ("?API-Key=abc&id=7", "?id=7"),
+        ("?a=1&token=x&password=y&b=2#top", "?a=1&b=2#top"),
+        ("?user%5Bauth_token%5D=abc", ""),
+        ("?key=9f8e7d6c5b4a39281706", ""),
+        ("?t=eyJhbGciOiJIUzI1NiJ9.eyJhIjoxfQ.c2ln", ""),
+        (";jsessionid=A1?PHPSESSID=b2&p=1", "?p=1"),
+        (
+            "?X-Amz-Date=20240101&X-Amz-Credential=a%2Fb&X-Amz-Signature=f0&versionId=3",
+            "?versionId=3",
+        ),
+        ("?sv=2022&se=2024-01-01&sp=r&sig=a%2B", ""),
+        ("?next=%2Fa%3Faccess_token%3Dabc&lang=en", "?lang=en"),
+        ("#access_token=abc&state=1", "#state=1"),
+        ("#/files?token=abc&tab=2", "#/files?tab=2"),
+    ],
+)
+def test_secret_parameters_are_left_out(typed, kept):
+    assert urls.redact(f"https://example.org/a{typed}") == f"https://example.org/a{kept}"
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["key=PROJ-12", "code=GB", "key=release-notes-2024", "q=token", "pageToken=a1b2c3d4e5f6",
+     "session=118", "expires=2024&policy=privacy", "token=", "a&&b=%zz;c"],
+)  # fmt: skip
+def test_parameters_that_name_a_page_stay(query):
+    assert urls.redact(url := f"https://example.org/a?{query}") == url
