@@ -178,7 +178,11 @@ def test_nothing_to_export_is_refused_and_leaves_no_folder(site, settings, expor
     keep(settings, page_of("Open daily."))
     with Store(settings) as store:
         store.retire(Collection.page(URL), URL, "It is gone.")
-    for name, message in {NAME: "no page", "other": "Nothing is stored", URL: "gone"}.items():
+    for name, message in {
+        NAME: "Nothing is stored",
+        "other": "Nothing is stored",
+        URL: "gone",
+    }.items():
         with pytest.raises(UsageError, match=message):
             exported(name)
     assert not (tmp_path / "out").exists()

@@ -85,7 +85,10 @@ def test_forgetting_everything_leaves_empty_tables(filled, settings):
     forget(URL)
     forget(OTHER)
     tables = filled.db.column("SELECT name FROM sqlite_schema WHERE type = 'table'")
-    assert [t for t in tables if filled.db.value(f"SELECT 1 FROM {t}")] == ["sqlite_sequence"]
+    assert [t for t in tables if filled.db.value(f"SELECT 1 FROM {t}")] == [
+        "sqlite_sequence",
+        "salt",
+    ]
     assert not files_holding(settings.home, "elivery")
 
 
