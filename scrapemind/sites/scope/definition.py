@@ -114,7 +114,8 @@ class Scope(BaseModel):
     page_types: _Many[_PageType] = []
     """All by default."""
     content_types: _Many[Annotated[ContentType, _AnyCase]] = ["html", "pdf", "text"]
-    """`html`, `pdf` and `text` by default; also `json`, `captions`, `image`, `audio`, `video`."""
+    """`html`, `pdf` and `text` by default; also `office`, `csv`, `json`, `feed`, `captions`,
+    `image`, `audio` and `video`."""
     languages: _Many[Annotated[str, AfterValidator(_language), _AnyCase]] = []
     """All by default."""
     redact: Annotated[

@@ -1,13 +1,12 @@
 """Judges a URL against a scope, before any request is made for it."""
 
-import mimetypes
 import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from scrapemind import urls
 from scrapemind.page_types import host_of, page_type, split_locale, wanted
-from scrapemind.reading.formats.registry import CONTENT_TYPE_BY_SUFFIX
+from scrapemind.reading.formats.registry import CONTENT_TYPE_BY_SUFFIX, content_type_of
 from scrapemind.sites.scope.actions import Actions, has_verb
 from scrapemind.sites.scope.definition import ContentType, Scope
 from scrapemind.sites.scope.traps import signs_out, traps
@@ -15,8 +14,8 @@ from scrapemind.sites.scope.traps import signs_out, traps
 OUTSIDE = "outside"
 
 _NEVER_READ = (
-    "css mjs map ico svg avif woff woff2 ttf eot otf xml rss atom wasm zip gz tgz bz2 xz 7z "
-    "rar tar jar exe msi dmg pkg deb rpm apk iso whl epub doc docx xls xlsx ppt pptx odt ods ics"
+    "css mjs map ico svg avif woff woff2 ttf eot otf xml wasm zip gz tgz bz2 xz 7z "
+    "rar tar jar exe msi dmg pkg deb rpm apk iso whl doc ppt ics"
 )
 _BY_SUFFIX = dict.fromkeys(_NEVER_READ.split()) | CONTENT_TYPE_BY_SUFFIX
 
@@ -45,11 +44,7 @@ def type_by_header(media_type: str, url: str) -> ContentType | None:
         return "html"
     if media_type in ("", "application/octet-stream", "binary/octet-stream"):
         return type_by_suffix(url)
-    for kind in ("image", "audio", "video"):
-        if media_type.startswith(kind):
-            return kind
-    suffix = {"text/markdown": ".md"}.get(media_type) or mimetypes.guess_extension(media_type)
-    return _BY_SUFFIX.get((suffix or "")[1:])
+    return content_type_of(media_type)
 
 
 class Rules:
