@@ -375,3 +375,9 @@ def test_a_mistyped_url_leaves_no_site(site, mistake):
     assert not crawl(typed, name="site", delay=0, embed=False).ok
     with Store(site.settings) as store:
         assert store.collections() == []
+
+
+def test_a_pdf_that_a_page_embeds_is_crawled_like_a_link(site):
+    site.page("/", '<embed src="/terms.pdf" type="application/pdf">')
+    site.crawl()
+    assert site.asked() == ["/", "/terms.pdf"]

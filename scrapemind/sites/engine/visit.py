@@ -179,8 +179,8 @@ def _has_slow_work(page: Page, settings: Settings) -> bool:
 def _followed_links(page: Page) -> list[str]:
     if {"nofollow", "none"} & set(page.robots):
         return []
-    unfollowed = {*page.nofollow, page.url}
-    links = dict.fromkeys([*page.links, *page.alternates.values()])
+    unfollowed = {*page.nofollow, page.url, ""}
+    links = dict.fromkeys([*page.links, *page.alternates.values(), *page.documents, page.next_page])
     return [link for link in links if link not in unfollowed]
 
 
