@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import fields
 from urllib.parse import unquote
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.passage_links import passage_link, place
+from scrapemind.urls.pages import page_without_secrets
+from tests.support.stored import page_of
 
 
 @pytest.mark.parametrize(
@@ -174,3 +177,22 @@ def test_secret_parameters_are_left_out(typed, kept):
 )  # fmt: skip
 def test_parameters_that_name_a_page_stay(query):
     assert urls.redact(url := f"https://example.org/a?{query}") == url
+
+
+def test_no_field_of_a_page_keeps_the_secret_of_an_address():
+    url, page = "https://example.org/a?token=hush", page_of("Tea")
+    filled = {str: url, list[str]: [url]}
+    no_urls = {
+        "language",
+        "published",
+        "updated",
+        "robots",
+        "content_type",
+        "etag",
+        "last_modified",
+    }
+    for field in fields(page):
+        if field.type in filled and field.name not in no_urls:
+            setattr(page, field.name, filled[field.type])
+    page.alternates, page.drawn_from, page.reason = {"en": url}, {url: "1"}, f"See {url}."
+    assert "hush" not in repr(page_without_secrets(page))
