@@ -105,7 +105,7 @@ class Document:
     next_page: str = ""
     """Where its text goes on, if it is split over several pages."""
     documents: list[str] = field(default_factory=list)
-    """The PDFs that it embeds."""
+    """The PDFs and Office files that it embeds."""
     robots: list[str] = field(default_factory=list)
     """Lower-case directives that apply to us, such as `noindex`, from meta tags and headers."""
 

@@ -199,6 +199,9 @@ class WebReader:
         )
         self._progress(Step("render", response.url))
         rendering = self._browser().render(navigation)
+        if found.status == "partial" and found.needs_browser and rendering.is_short_of_data:
+            # What the scripts were to fill in may still be waiting for them.
+            return rendering, extract(rendering.html, rendering.url, selector=selector)
         return rendering, extracted(rendering.html, rendering.url)
 
     def _start_browser(self) -> None:

@@ -61,8 +61,9 @@ def test_stars_that_only_their_colour_tells_apart_are_read_as_such(server, reade
         ("<template id=t><p>Dues: £9</template><div id=x></div>", "x.append(t.content)"),
         ("<div id=x></div>", "window.STATE = {body: 'Dues: £9'}; show(STATE.body)"),
         ("<p>Dues: <span id=x>9£</span>", "show([...x.textContent].reverse().join(''))"),
+        ("<p>Dues: <b id=x>TBC</b>", "const t = setInterval(() => show('£9'), 400)"),
     ],
-    ids=["stand-in", "fetched", "hydrated", "streamed", "state", "masked"],
+    ids=["stand-in", "fetched", "hydrated", "streamed", "state", "masked", "polled"],
 )
 def test_what_scripts_put_into_a_full_page_is_read(server, reader, body, script):
     server.add("/due", "£9")
@@ -284,3 +285,44 @@ def test_with_credentials_only_declared_tabs_and_disclosures_are_pressed(server)
 
     assert ("dues are paid" in page.markdown, server.hits("/act")) == (True, 0)
     assert (page.status, '"Load more"' in page.reason) == ("partial", True)
+
+
+def test_controls_that_the_markup_does_not_declare_are_opened(server, reader):
+    body = """<div><button class=active>Summer</button><button id=w>Winter</button></div>
+        <div><p id=due>In this season a berth is £9.</p></div>
+        <div id=q>Is there fuel?</div><div id=a></div><script>
+        w.addEventListener('click', () => due.textContent = 'In this season a berth is £4.');
+        q.addEventListener('click', () => a.textContent = 'Diesel is sold at the slip.')</script>"""
+
+    page = reader.read(server.add("/", page_with(body)))
+
+    assert [block.text for block in page.blocks[-5:]] == [
+        "In this season a berth is £9.",
+        "Winter",
+        "In this season a berth is £4.",
+        "Is there fuel?",
+        "Diesel is sold at the slip.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [
+        ("<div class=pagination><button>1</button><button>2</button></div>", "later pages"),
+        ("<a href=/rest>Load more</a>", '"Load more"'),
+        ("<iframe src=https://docs.google.com/document/d/1/pub></iframe>", "docs.google.com"),
+        ("<p>Loading…</p>", "scripts add a value"),
+    ],
+)
+def test_what_the_browser_cannot_reach_is_named(server, reader, body, named):
+    page = reader.read(server.add("/", page_with(f"{body}<script></script>")))
+
+    assert (page.status, named in page.reason) == ("partial", True)
+
+
+def test_a_stand_in_is_not_read_when_its_script_does_not_arrive(server, reader, tmp_path):
+    html = page_with("<p>A berth costs <b id=due>£0.00</b> a night.<script src=due.js></script>")
+    (tmp_path / "saved.html").write_text(html, "utf-8")
+
+    for page in (reader.read(server.add("/", html)), read("saved.html")):
+        assert (page.status, "£0.00" in page.markdown) == ("partial", False)

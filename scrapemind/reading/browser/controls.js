@@ -16,6 +16,10 @@ const ACTS = new RegExp(
     "accept|agree|apply|vote|like|follow|share|reply|report|place)\\b",
   "i",
 );
+const CHOSEN = `[aria-selected=true], [aria-pressed=true], [aria-current], .active, .selected,
+  .is-active, .current, .active > a`;
+const PAGER = "[class*=pagina i], [class*=pager i], [aria-label*=pagina i]";
+const LEADS_AWAY = "a[href]:not([href^='#'], [href^=javascript])";
 const PANEL_CHARS = 30; // Fewer may be a stand-in such as "Loading".
 
 const labelOf = (control) => wordsOf(control) || control.getAttribute("aria-label") || "";
@@ -49,23 +53,31 @@ const holdsItsText = (control) => {
   return wordsOf(panel).length - own >= PANEL_CHARS;
 };
 
-const isChosen = (tab) =>
-  tab.matches("[aria-selected=true], .active, .selected, .is-active, .current, .active > a");
-const isTab = (control) => control.matches(`${TAB}, ${TAB_BY_NAME}`);
+const isChosen = (tab) => tab.matches(CHOSEN);
+const isInARowOfChoices = (control) =>
+  control.localName === "button" &&
+  !control.closest(PAGER) &&
+  !!control.parentElement.querySelector(`:scope > button:is(${CHOSEN}):not([aria-expanded])`);
+const isTab = (control) => control.matches(`${TAB}, ${TAB_BY_NAME}`) || isInARowOfChoices(control);
 
-const looksFolded = (element) => {
-  const isPressed = element.matches(BUTTON) || clickable.has(element) || element.onclick;
-  return isPressed && !element.closest("[aria-expanded], details, a[href]:not([href='#'])");
-};
+const takesClicks = (element) =>
+  element.matches(BUTTON) || clickable.has(element) || !!element.onclick;
+const showsAHand = (element) => getComputedStyle(element).cursor === "pointer";
+const isUndeclared = (element) =>
+  !element.closest("[aria-expanded], details, a[href]:not([href='#'])") &&
+  !element.querySelector("[aria-expanded], summary");
 
 // Tabs and disclosures that are closed. Unless `declaredOnly`, also what is only built like one.
 const closedControls = (declaredOnly) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const found = new Set(all(`${TAB}, ${DISCLOSURE}`));
   if (!declaredOnly) {
-    const questions = all("button").filter((button) => /[?？]\W*$/.test(wordsOf(button)));
-    const folded = [...all(FOLDED_BY_NAME), ...questions].filter(looksFolded);
-    for (const control of [...all(TAB_BY_NAME), ...folded]) found.add(control);
+    const isQuestion = (element) => takesClicks(element) && /[?？]\W*$/.test(wordsOf(element));
+    const isTitle = (element) =>
+      takesClicks(element) || (showsAHand(element) && !showsAHand(element.parentElement));
+    const folded = [...all(FOLDED_BY_NAME).filter(isTitle), ...all("body *").filter(isQuestion)];
+    const tabs = all(`${TAB_BY_NAME}, button`).filter(isTab);
+    for (const control of [...tabs, ...folded.filter(isUndeclared)]) found.add(control);
   }
   return [...found].filter(
     (control) =>
@@ -79,10 +91,29 @@ const closedControls = (declaredOnly) => {
 
 // `pattern` matches the label or the class of a button such as "Load more".
 const moreButtons = (pattern) =>
-  [...document.querySelectorAll(BUTTON)].filter(
+  [...document.querySelectorAll(`${BUTTON}, [class*=more i], [id*=more i]`)].filter(
     (button) =>
+      takesClicks(button) &&
       wordsOf(button).length < 50 &&
       [labelOf(button), ...button.classList, button.id].some((name) => pattern.test(name)) &&
-      !button.matches(":disabled, [aria-expanded], a[href]:not([href^='#'], [href^=javascript])") &&
+      !button.matches(":disabled, [aria-haspopup]") &&
+      !(button.matches("[aria-expanded]") && (panelOf(button) || button.ariaExpanded === "true")) &&
+      !isPlainLink(button) &&
+      isInContent(button),
+  );
+
+// "Read more" leads to another article, and a numbered address is read as the next page.
+const isPlainLink = (button) =>
+  button.matches(LEADS_AWAY) &&
+  (!/load[\s_-]*more/i.test(`${labelOf(button)} ${button.className}`) || /page\W?\d/i.test(button.href));
+
+// Buttons with which a script swaps one page of a list for the next.
+const nextButtons = () =>
+  [...document.querySelectorAll(BUTTON)].filter(
+    (button) =>
+      (/^next page\W*$/i.test(labelOf(button)) ||
+        (/^(next\b|[›»>]$|2$)/i.test(labelOf(button)) && button.closest(PAGER))) &&
+      !button.closest(`${LEADS_AWAY}, :disabled, [aria-disabled=true], .disabled`) &&
+      !button.closest("[class*=carousel i], [class*=slide i], [class*=swiper i]") &&
       isInContent(button),
   );

@@ -32,7 +32,7 @@ async function* loadMore() {
   for (let button; (button = moreButtons(pattern).find((other) => !spent.has(other))); ) {
     if (rules.declaredOnly || !mayPress(button)) {
       spent.add(button);
-      leaveUnread(button);
+      if (!button.matches(DISCLOSURE)) leaveUnread(button); // That has its turn later.
       continue;
     }
     const before = document.body.innerText.length + wordsOf(button).length;
@@ -139,6 +139,7 @@ async function* explore() {
   if (!document.body) return;
   for (const box of scrollingBoxes()) yield* scrollThrough(box);
   yield* loadMore();
+  if (nextButtons().length) unread.add("the later pages of a list");
   nameOpenPanels();
   result = snapshotOfPage();
   yield* openAll(result);

@@ -39,6 +39,8 @@ class Rendering:
     aborted: bool = False
     unfinished: bool = False
     """Scripts or data were still on their way when time ran out."""
+    is_short_of_data: bool = False
+    """A script, or something that one asked for, did not arrive."""
     unread: list[str] = field(default_factory=list)
     """What the page would show if it were scrolled or pressed further, each in a few words."""
     documents: list[str] = field(default_factory=list)
@@ -84,6 +86,7 @@ async def render(context: BrowserContext, navigation: Navigation) -> Rendering:
             result.html = await _snapshot(tab.main_frame, navigation)
     result.url, result.status, result.moved_to = traffic.url, traffic.status, traffic.moved_to
     result.documents, result.sources = traffic.documents, traffic.sources
+    result.is_short_of_data = traffic.is_short_of_data
     result.seconds = time.monotonic() - started
     if navigation.screenshot and not traffic.moved_to:
         result.picture = await _picture(tab)

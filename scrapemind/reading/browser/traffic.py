@@ -20,7 +20,8 @@ FILE_ADDRESS = "https://local-file.invalid/"
 _UNREAD = {"Media", "Ping", "Manifest", "CSPViolationReport", "Prefetch", "TextTrack"}
 _ONLY_SEEN = {"Image", "Font"}
 _FILES = {"document", "script", "stylesheet"}
-_BRINGS_CONTENT = _FILES | {"xhr", "fetch"}
+_SCRIPTED = {"script", "xhr", "fetch"}
+_BRINGS_CONTENT = _FILES | _SCRIPTED
 _TRACKERS = re.compile(
     r"(^|\.)(google-analytics|googletagmanager|googletagservices|googlesyndication|doubleclick"
     r"|googleadservices|amazon-adsystem|adnxs|adsrvr|criteo|taboola|outbrain|pubmatic|moatads"
@@ -76,6 +77,8 @@ class Traffic:
         self.documents: list[str] = []
         self.sources: dict[str, str] | None = {}
         """Each script, style sheet and frame with its version, while there is nothing else."""
+        self.is_short_of_data = False
+        """A script, or something that one asked for, did not arrive."""
         self._stays = False
         self._navigation = navigation
         self._main_frame = ""
@@ -112,8 +115,11 @@ class Traffic:
         self.pending.discard(request)
         if _is_for_tab(request) and request.failure != "net::ERR_ABORTED":
             self.moved_to = self.moved_to or request.url
-        if request.resource_type in _BRINGS_CONTENT and "BY_CLIENT" not in (request.failure or ""):
+        is_shunned = "BY_CLIENT" in (request.failure or "")
+        if request.resource_type in _BRINGS_CONTENT and not is_shunned:
             self.sources = None
+        if request.resource_type in _SCRIPTED and not self._stays:
+            self.is_short_of_data |= not is_shunned or request.url.startswith(FILE_ADDRESS)
 
     def _note_source(self, response: Response) -> None:
         kind, headers = response.request.resource_type, response.headers
@@ -121,6 +127,7 @@ class Traffic:
             return
         if kind == "document" and "pdf" in headers.get("content-type", ""):
             self.documents.append(response.url)
+        self.is_short_of_data |= kind in _SCRIPTED and response.status >= 400
         version = headers.get("etag") or headers.get("last-modified")
         if self.sources is not None and version and response.ok and kind in _FILES:
             self.sources[response.url] = version

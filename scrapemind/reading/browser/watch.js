@@ -3,7 +3,7 @@
 const PATIENCE = 3000; // After loading. Later timers and changes are tickers and carousels.
 const REACTION = 1000; // The same, after a press or a scroll.
 const STILLNESS = 60;
-const { setTimeout: setTimer, clearTimeout: clearTimer } = window;
+const { setTimeout: setTimer, setInterval: setTicker, clearTimeout: clearTimer } = window;
 const timers = new Set();
 let changedAt = 0;
 let awaitedUntil = Infinity;
@@ -18,18 +18,35 @@ const isAwaited = (delay) => {
   return isReaction && delay <= PATIENCE && now + delay < awaitedUntil;
 };
 
-window.setTimeout = (work, delay, ...rest) => {
-  const id = setTimer(work, delay, ...rest);
-  if (isAwaited(Number(delay) || 0)) {
+const waitFor = (id, delay) => {
+  if (isAwaited(delay)) {
     timers.add(id);
     setTimer(() => timers.delete(id) && noteChange(), delay);
   }
   return id;
 };
-window.clearTimeout = (id) => {
+
+window.setTimeout = (work, delay, ...rest) => waitFor(setTimer(work, delay, ...rest), +delay || 0);
+window.setInterval = (work, delay, ...rest) => {
+  const id = setTicker(work, delay, ...rest);
+  return delay <= REACTION ? waitFor(id, +delay) : id; // Only its first round.
+};
+window.clearTimeout = window.clearInterval = (id) => {
   timers.delete(id);
   clearTimer(id);
 };
+// A socket stays open, so only its first message is waited for.
+for (const name of ["WebSocket", "EventSource"]) {
+  window[name] = class extends window[name] {
+    constructor(...details) {
+      super(...details);
+      waitFor(this, REACTION);
+      for (const type of ["message", "error"]) {
+        this.addEventListener(type, () => timers.delete(this) && noteChange());
+      }
+    }
+  };
+}
 
 const CHANGES = { childList: true, characterData: true, subtree: true };
 let mutations = [];

@@ -16,6 +16,7 @@ from scrapemind.reading.html.content.clutter import (
     drop_overlays,
     drop_repeated_pictures,
 )
+from scrapemind.reading.html.content.leads import foreign_document
 from scrapemind.reading.html.content.main_content import mark_chosen, mark_main
 from scrapemind.reading.html.content.metadata import describe, refresh_target
 from scrapemind.reading.html.content.verdict import Diagnosis, judge
@@ -85,7 +86,7 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     is_found = bool(chosen) and mark_chosen(layout, chosen)
     if not is_found:
         mark_main(layout, document.title)
-    missing = "" if tree.is_drawn else unfilled.missing_part(tree, layout)
+    missing = unfilled.missing_part(tree, layout)
     drop_menus(layout)
     mark_voices(layout, things, document.canonical or url)
     lines = layout.lines
@@ -98,6 +99,8 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
         verdict = Diagnosis(
             "partial", "needs_browser", f"a page to which scripts add {missing}", True
         )
+    if verdict.status == "ok" and (framed := foreign_document(tree, links)):
+        verdict = Diagnosis("partial", "unsupported", f"a page that frames {framed}, left unread")
     if selector and not is_found and verdict.status == "ok":
         verdict = Diagnosis("partial", "needs_browser", f"a page with no text in {selector}", True)
     document.blocks = blocks_of(lines)

@@ -1,8 +1,9 @@
 """The parts of a page that stand at other URLs: its next page, and the documents that it embeds."""
 
 import re
-from collections.abc import Iterator
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
+
+from selectolax.lexbor import LexborNode
 
 from scrapemind import urls
 from scrapemind.reading.html.parse.links import Links
@@ -14,6 +15,11 @@ _BARE_NUMBER = re.compile(r"(?:[/_-]p?|[?&]p=)(\d\d?)(?=/?$|\.\w{3,5}$)")
 _MAY_BE_NUMBERED = re.compile(r"(?<!\d)\d{1,4}(?:$|[/&#.])")
 _COUNTED = re.compile(r"\b(?:page|seite|p[aá]gina) (\d+) (?:of|von|de|sur|di|van|/) (\d+)\b", re.I)
 _EMBEDS = "object[data], embed[src], iframe[src], iframe[data-src]"
+_FILE = re.compile(r"[^?#]*\.(?:pdf|docx|xlsx|pptx|od[tsp])(?:$|[?#])", re.IGNORECASE)
+_HOSTED = re.compile(
+    r"https?://(?:[\w-]+\.)*(?:(?:docs|drive)\.google\.com/(?!forms)|(?:scribd|issuu|airtable|"
+    r"sharepoint|onedrive\.live)\.com/|slideshare\.net/|documentcloud\.org/)"
+)
 _LABEL_CHARS = 40
 
 
@@ -67,21 +73,28 @@ def _says_it_goes_on(tree: Tree) -> bool:
 
 
 def embedded_documents(tree: Tree, links: Links) -> list[str]:
-    return list(dict.fromkeys(filter(None, _documents(tree, links))))
+    files = (_file_in(node, _source(node, links)) for node in tree.css(_EMBEDS))
+    return list(dict.fromkeys(filter(None, files)))
 
 
-def _documents(tree: Tree, links: Links) -> Iterator[str]:
-    for node in tree.css(_EMBEDS):
-        get = node.attributes.get
-        url = links.absolute(get("data") or get("data-src") or get("src"))
-        # A viewer is a page that is told in its query which file to show.
-        shown = [value for name, value in parse_qsl(urlsplit(url).query) if name in ("file", "url")]
-        is_viewer = shown and _is_pdf(shown[0]) and "view" in url.partition("?")[0].lower()
-        if is_viewer:
-            yield urls.join(url, shown[0]) or ""
-        elif _is_pdf(url) or "pdf" in (get("type") or "").lower():
-            yield url
+def foreign_document(tree: Tree, links: Links) -> str:
+    """A document or a table that another site's viewer shows here, with no file to fetch."""
+    for node in tree.tags("iframe"):
+        url = _source(node, links)
+        if _HOSTED.match(url) and not _file_in(node, url):
+            return url.partition("?")[0]
+    return ""
 
 
-def _is_pdf(url: str) -> bool:
-    return re.match(r"[^?#]*\.pdf(?:$|[?#])", url, re.IGNORECASE) is not None
+def _source(node: LexborNode, links: Links) -> str:
+    get = node.attributes.get
+    return links.absolute(get("data") or get("data-src") or get("src"))
+
+
+def _file_in(node: LexborNode, url: str) -> str:
+    """A viewer is a page that is told in its query which file to show."""
+    path, _, query = url.partition("?")
+    shown = next((value for name, value in parse_qsl(query) if name in ("file", "url", "src")), "")
+    if _FILE.match(shown) and "view" in path.lower():
+        return urls.join(url, shown) or ""
+    return url if _FILE.match(url) or "pdf" in node.attrs.sget("type").lower() else ""

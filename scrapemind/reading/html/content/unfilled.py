@@ -17,7 +17,8 @@ from scrapemind.reading.html.parse.tree import Tree
 from scrapemind.reading.html.parse.values import CURRENCIES
 
 MORE = re.compile(
-    r"^\W*(?:(?:load|show|see|view|read) (?:\d+ )?(?:more|all|older|the rest)\b|more results|"
+    r"^\W*(?:(?:load|show|see|view|read) (?:\d+ )?(?:more|all|older|the rest)\b|"
+    r"(?:more|older) (?!info|option|detail|action|about|filter)\w+\W*$|"
     r"mehr (?:laden|anzeigen)|weitere \S+ (?:laden|anzeigen)|(?:voir|afficher|charger) plus|"
     r"(?:ver|cargar|mostrar|carregar) (?:más|mais)|(?:carica|mostra) altr|meer (?:laden|tonen)|"
     r"(?:показать|загрузить) ещ|加载更多|查看更多|もっと見る|더 ?보기)|(?:load|show)[-_]*more",
@@ -32,7 +33,8 @@ _BOUND = "[data-bind], [x-text], [v-text], [ng-bind], [data-ng-bind]"
 _SLOTS = f":is(span, strong, b, output, dd, td):is([id], [class*=price i], {_BOUND})"
 _ZERO_PRICE = re.compile(rf"[{CURRENCIES}] ?0[.,]00|0[.,]00 ?[{CURRENCIES}]")
 _ASKS_FOR_A_VALUE = re.compile(rf"(?:\w ?[:：]|[{CURRENCIES}]|\b(?:is|are|costs?))\s*$")
-_WAITING = re.compile(r"^loading(?: \w+){0,2} ?(?:\.\.\.|…)$|\{\{ ?[\w.]+ ?\}\}", re.IGNORECASE)
+_LOADING = re.compile(r"(?:[^:]{1,40}: )?loading(?: \w+){0,2} ?(?:\.\.\.|…)", re.IGNORECASE)
+_TEMPLATE = re.compile(r"\{\{ ?[\w.]+ ?\}\}")
 _PANEL_OPENERS = "[aria-controls]:is([aria-expanded=false], [role=tab]):not([aria-haspopup])"
 _EMPTY_BODY = ":is(main, article) :is(div, section):is([class*=body], [id*=body]):empty"
 _PROSE_KEYS = re.compile(r"(?i:body|content|paragraphs?|text|html|answer)$")
@@ -56,8 +58,10 @@ def missing_part(tree: Tree, layout: Layout) -> str:
         return ""
     for line in layout.lines:
         is_prose = line.main and line.kind not in ("gone", "code") and "`" not in line.linked
-        if is_prose and (NOT_LOADED in line.text or _is_waiting(line.text)):
+        if is_prose and (NOT_LOADED in line.text or _is_waiting(line.text, tree)):
             return "a value"
+    if tree.is_drawn:
+        return ""
     place = _Places(layout)
     for what, nodes in (
         ("a value", _empty_slots(tree)),
@@ -70,8 +74,10 @@ def missing_part(tree: Tree, layout: Layout) -> str:
     return ""
 
 
-def _is_waiting(text: str) -> bool:
-    return (len(text) < 40 or "{{" in text) and _WAITING.search(text) is not None
+def _is_waiting(text: str, tree: Tree) -> bool:
+    """Braces that are still there once the scripts have run are meant to be read."""
+    is_template = "{{" in text and not tree.is_drawn and _TEMPLATE.search(text)
+    return bool(is_template or _LOADING.fullmatch(text))
 
 
 class _Places:
