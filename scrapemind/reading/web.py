@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
-from textwrap import shorten
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -18,6 +17,7 @@ from scrapemind.errors import ScrapeMindError
 from scrapemind.page import Page
 from scrapemind.progress import Progress, Step
 from scrapemind.reading import drawing, limits, outcome
+from scrapemind.reading.adoption import FINAL, adopt_drawn, adopt_unseen
 from scrapemind.reading.html import Extraction, extract
 from scrapemind.reading.http.fetch import Fetcher, FetchRequest
 from scrapemind.reading.http.response import ReadError, Response, Validators
@@ -30,14 +30,10 @@ if TYPE_CHECKING:
 
 _BLOCK_END = re.compile(r".*(?:</(?:p|li|tr|dd|div|h\d|pre|section)>|<br\s*/?>)", re.I | re.DOTALL)
 _REFRESH = re.compile(r"\s*[01]\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
-_FINAL = ("wall", "soft_404", "limit")
 _NAMES_A_PAGE = re.compile(r"(?:^|/)[^/.]*(?:\.(?:s?html?|php|aspx?|jsp))?$")
 _LOADS_A_FILE = re.compile(r"<script[^<>]*\ssrc=|<link[^<>]*stylesheet")
 _SLOW_FETCH_SECONDS = 0.15
 _SHEET_SECONDS = 2
-_NAMED = 3
-_UNSEEN = "It was not seen in a browser, where scripts or style sheets may change it."
-_LOST = "The browser showed less than its HTML holds, so the HTML was read."
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +95,7 @@ class WebReader:
         wanted = response.ok and self._wants_browser(found, look=viewing.look)
         if not wanted:
             page.render_skipped = not page.static
-            _adopt_unseen(page, found, "Read it with --render auto.", say_so=viewing.look)
+            adopt_unseen(page, found, "Read it with --render auto.", say_so=viewing.look)
             if not viewing.screenshot:
                 return None
         try:
@@ -108,7 +104,7 @@ class WebReader:
             if viewing.screenshot:
                 raise ScrapeMindError(f"No screenshot could be taken. {error}") from None
             found = self._extract(html, response, request, with_sheets=True)
-            _adopt_unseen(page, found, error.reason, say_so=True)
+            adopt_unseen(page, found, error.reason, say_so=True)
             if page.status == "ok" and self._settings.render == "always":
                 outcome.mark_partial(page, error.problem, "Its scripts were not run.")
             return None
@@ -117,7 +113,7 @@ class WebReader:
         if viewing.screenshot:
             _save(rendering.picture, viewing.screenshot)
         if wanted:
-            _adopt_drawn(page, found, drawn, rendering)
+            adopt_drawn(page, found, drawn, rendering)
             if page.status == "ok" and not rendering.aborted:
                 page.drawn_from = drawing.versions_of(response, rendering.sources)
         return None
@@ -153,7 +149,7 @@ class WebReader:
 
     def _wants_browser(self, found: Extraction, *, look: bool) -> bool:
         if self._settings.render == "auto":
-            is_final = found.status == "unreadable" and found.problem in _FINAL
+            is_final = found.status == "unreadable" and found.problem in FINAL
             return found.needs_browser or (look and found.may_differ and not is_final)
         return self._settings.render == "always" and found.problem != "limit"
 
@@ -228,50 +224,6 @@ def _refresh(found: Extraction, response: Response) -> str | None:
     header = _REFRESH.match(response.headers.get("refresh", ""))
     target = urls.join(response.url, found.refresh_to or (header[1] if header else ""))
     return target if target and target.partition("#")[0] != response.url.partition("#")[0] else None
-
-
-def _adopt(page: Page, found: Extraction, browser_advice: str) -> None:
-    outcome.fill(page, found.document)
-    if found.status == "ok" or outcome.is_http_error(page):
-        return
-    advice = outcome.ADVICE.get(found.problem, outcome.ADVICE[None])
-    if found.needs_browser and found.problem not in _FINAL:
-        advice = browser_advice
-    mark = outcome.mark_partial if found.status == "partial" else outcome.mark_unreadable
-    mark(page, found.problem, outcome.arrived(page, found.why, advice))
-
-
-def _adopt_unseen(page: Page, found: Extraction, advice: str, *, say_so: bool) -> None:
-    _adopt(page, found, f"{_UNSEEN} {advice}")
-    if say_so and not page.static and page.status != "unreadable":
-        outcome.caution(page, f"{_UNSEEN} {advice}")
-
-
-def _adopt_drawn(page: Page, found: Extraction, drawn: Extraction, rendering: "Rendering") -> None:
-    page.rendered, page.render_aborted = True, rendering.aborted
-    page.render_seconds = rendering.seconds
-    has_left = bool(rendering.moved_to or rendering.status)
-    if has_left:
-        is_lost = drawing.is_more_than_a_stub(found) and not drawing.is_more_than_a_stub(drawn)
-    else:
-        is_lost = drawing.has_lost_text(found, drawn, rendering.html)
-    if is_lost:
-        _adopt(page, found, outcome.ADVICE[None])
-        outcome.caution(page, _LOST)
-        return
-    drawing.restore_rows(found, drawn)
-    page.render_changed = drawing.has_changed(found, drawn)
-    page.final_url, page.http_status = rendering.url, rendering.status or page.http_status
-    _adopt(page, drawn, outcome.ADVICE[None])
-    served = [] if has_left else found.document.documents
-    page.documents = list(dict.fromkeys([*page.documents, *served, *rendering.documents]))
-    if rendering.unfinished:
-        reason = f"It was still loading after {limits.RENDER_SECONDS} s. Try again later."
-        outcome.mark_partial(page, "timeout", reason)
-    if unread := rendering.unread:
-        others = f", and {len(unread) - _NAMED} more" if len(unread) > _NAMED else ""
-        named = "; ".join(shorten(what, 100, placeholder="…") for what in unread[:_NAMED])
-        outcome.mark_partial(page, "limit", f"Left unread: {named}{others}. {outcome.ADVICE[None]}")
 
 
 def _save(picture: bytes, path: Path) -> None:

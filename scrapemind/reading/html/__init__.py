@@ -95,14 +95,9 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     if not (selector or tree.is_drawn) and (stored := _from_page_state(tree, lines, verdict)):
         lines += stored
         verdict, missing = Diagnosis(), "the text from its data"
-    if missing and verdict.status == "ok":
-        verdict = Diagnosis(
-            "partial", "needs_browser", f"a page to which scripts add {missing}", True
-        )
-    if verdict.status == "ok" and (framed := foreign_document(tree, links)):
-        verdict = Diagnosis("partial", "unsupported", f"a page that frames {framed}, left unread")
-    if selector and not is_found and verdict.status == "ok":
-        verdict = Diagnosis("partial", "needs_browser", f"a page with no text in {selector}", True)
+    if verdict.status == "ok":
+        unmatched = selector if selector and not is_found else ""
+        verdict = _shortfall(missing, unmatched, foreign_document(tree, links))
     document.blocks = blocks_of(lines)
     document.title = document.title or next(
         (block.text for block in document.blocks if block.kind == "heading"), ""
@@ -111,6 +106,17 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     target = refresh_target(tree, links, is_stub=is_stub)
     target = None if target == url.partition("#")[0] else target
     return Extraction(document, *verdict, target, may_be_drawn_otherwise(tree))
+
+
+def _shortfall(missing: str, unmatched: str, framed: str) -> Diagnosis:
+    """What is still lacking in a page that is the one asked for."""
+    if missing:
+        return Diagnosis("partial", "needs_browser", f"a page to which scripts add {missing}", True)
+    if unmatched:
+        return Diagnosis("partial", "needs_browser", f"a page with no text in {unmatched}", True)
+    if framed:
+        return Diagnosis("partial", "unsupported", f"a page that frames {framed}, left unread")
+    return Diagnosis()
 
 
 def structured(tree: Tree, links: Links, chosen: set[int]) -> Layout:
