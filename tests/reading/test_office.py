@@ -304,3 +304,13 @@ def test_what_cannot_be_read_says_why(read_office, data, reason):
     page = read_office(data)
 
     assert (page.problem, reason in page.reason) == ("unsupported", True)
+
+
+def test_a_merged_name_over_two_columns_joins_their_own(read_office):
+    def fill(_book, sheet):
+        sheet.merge_range("B1:C1", "Fee")
+        sheet.write_column("A1", ["Place", "Berth", "North"])
+        sheet.write_column("B2", ["Day", 1])
+        sheet.write_column("C2", ["Week", 5])
+
+    assert "| Place Berth | Fee Day | Fee Week |\n| --- |" in read_office(workbook(fill)).markdown

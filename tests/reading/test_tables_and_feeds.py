@@ -89,3 +89,9 @@ def test_a_feed_reads_as_its_entries(served, label):
 )
 def test_a_media_type_has_its_name_in_a_scope(media_type, name):
     assert content_type_of(media_type) == name
+
+
+def test_two_rows_of_header_name_each_column_together():
+    table = read_delimited("Berth,2026,,2027,\nName,Day,Week,Day,Week\nNorth,1,5,2,9\n").markdown
+
+    assert table.startswith("| Berth Name | 2026 Day | 2026 Week | 2027 Day | 2027 Week |\n| --- |")

@@ -38,11 +38,17 @@ def count_header_rows(grid: Grid) -> int:
     has_corner = not first[0] and bool(second[0])
     if (figures and all(figures) and not has_corner) or first[0].endswith(":"):
         return 0
+    if len(grid) < 3 or any(map(is_figure, second)):
+        return 1
     spans_columns = any(name and name == beside for name, beside in pairwise(first))
-    is_subheader = not any(map(is_figure, second)) and (not second[0] or second[0] == first[0])
-    below = zip(second, grid[min(2, len(grid) - 1)], strict=True)
-    names_figures = not second[0] and any(name and is_figure(cell) for name, cell in below)
-    return 2 if is_subheader and (spans_columns or names_figures) and len(grid) > 2 else 1
+    names_figures = any(
+        name and is_figure(cell) for name, cell in zip(second, grid[2], strict=True)
+    )
+    is_under_corner = second[0] in ("", first[0])
+    is_grouped = spans_columns or (all(second) and not all(first[1:]))
+    if names_figures and (is_under_corner or is_grouped):
+        return 2
+    return 2 if is_under_corner and spans_columns else 1
 
 
 def _shape(cell: str) -> str:
@@ -57,7 +63,7 @@ def sheet_blocks(rows: Grid) -> Iterator[Block]:
     for row in rows:
         if not any(row):
             after_space = True
-        elif _is_note(row) and (after_space or not grid):
+        elif _is_note(row) and (after_space or not grid or len(row) == 1):
             loose.append(row)
         else:
             if grid and after_space and _starts_table(row, grid):
@@ -95,4 +101,8 @@ def _starts_table(row: list[str], above: Grid) -> bool:
 def _trimmed_table(rows: Grid) -> Block:
     used = sorted({n for row in rows for n, cell in enumerate(row) if cell})
     grid = [[row[n] if n < len(row) else "" for n in used] for row in rows]
-    return table(grid, count_header_rows(grid))
+    count = count_header_rows(grid)
+    if count > 1:  # A name for several columns is written only over the first.
+        for n in range(1, len(used)):
+            grid[0][n] = grid[0][n] or grid[0][n - 1]
+    return table(grid, count)
