@@ -118,3 +118,9 @@ def test_the_end_of_a_long_reference_in_main_is_kept():
     end = "<dl><dt>size</dt><dd>Bytes, as <a href=c>calcsize()</a> gives them</dd></dl>"
     page = read(f"<main><h1>Struct</h1>{body}{end}</main><footer>Acme Ltd</footer>")
     assert page.document.markdown.endswith("gives them")
+
+
+def test_a_permalink_that_shows_on_hover_is_not_read():
+    link = "<a class=headerlink style='visibility:hidden' href=#expand>¶</a>"
+
+    assert texts(f"<p id=expand>Tabs become spaces.{link}</p>") == ["Tabs become spaces."]

@@ -97,7 +97,7 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
         verdict, missing = Diagnosis(), "the text from its data"
     if verdict.status == "ok":
         unmatched = selector if selector and not is_found else ""
-        verdict = _shortfall(missing, unmatched, foreign_document(tree, links))
+        verdict = _shortfall(missing, unmatched, foreign_document(tree, links)) or verdict
     document.blocks = blocks_of(lines)
     document.title = document.title or next(
         (block.text for block in document.blocks if block.kind == "heading"), ""
@@ -108,7 +108,7 @@ def _extract(tree: Tree, url: str, selector: str | None) -> Extraction:
     return Extraction(document, *verdict, target, may_be_drawn_otherwise(tree))
 
 
-def _shortfall(missing: str, unmatched: str, framed: str) -> Diagnosis:
+def _shortfall(missing: str, unmatched: str, framed: str) -> Diagnosis | None:
     """What is still lacking in a page that is the one asked for."""
     if missing:
         return Diagnosis("partial", "needs_browser", f"a page to which scripts add {missing}", True)
@@ -116,7 +116,7 @@ def _shortfall(missing: str, unmatched: str, framed: str) -> Diagnosis:
         return Diagnosis("partial", "needs_browser", f"a page with no text in {unmatched}", True)
     if framed:
         return Diagnosis("partial", "unsupported", f"a page that frames {framed}, left unread")
-    return Diagnosis()
+    return None
 
 
 def structured(tree: Tree, links: Links, chosen: set[int]) -> Layout:

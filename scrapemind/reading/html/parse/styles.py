@@ -149,6 +149,8 @@ class Styles:
         """A key of `_LOOKS` or `_BY_STYLE`, or nothing."""
         if attributes.get("role") == "tabpanel":
             return "panel"
+        if self.by_class[attributes.get("class")] == "chrome":
+            return "chrome"
         if "hidden" in attributes:
             return "hidden"
         style = attributes.get("style")
