@@ -53,6 +53,7 @@ def _blocks_in(data: bytes) -> list[Block]:
         data = package.saved()
         for name in package.names(r"word/(header|footer)\d*\.xml"):
             margins += [prose.tidy(text_of(p)) for p in package.tree(name).iterfind(".//{*}p")]
+    del package  # Its trees take room that a large sheet needs.
     blocks = list(_Converter(anydoc.to_document(data), kind).all_blocks())
     blocks += [Block("paragraph", text, main=False) for text in dict.fromkeys(margins) if text]
     return prose.close_up_levels(blocks)
