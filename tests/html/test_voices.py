@@ -38,3 +38,10 @@ def test_a_block_says_who_speaks(html, voice):
 
     assert [block.voice for block in found if SAID in block.text] == [voice]
     assert found[0].voice == ""
+
+
+@pytest.mark.parametrize(("address", "voice"), [("/forum/thread-7", "comment"), ("/blog/dues", "")])
+def test_a_post_is_a_comment_only_in_a_forum(address, voice):
+    [block] = blocks(f"<div class=post_body>{P}</div>", f"<link rel=canonical href={address}>")
+
+    assert block.voice == voice

@@ -88,3 +88,11 @@ def test_a_browser_that_does_not_start_is_named(server, tmp_path):
 
     with PageReader(Settings(browser=broken), [server.base]) as reader:
         assert f"{broken} did not start" in reader.read(server.add("/", GOOD)).reason
+
+
+def test_a_browser_that_is_denied_its_sandbox_gets_advice_that_helps(server, tmp_path):
+    (denied := tmp_path / "denied").write_text("#!/bin/sh\necho 'No usable sandbox!' >&2\nexit 1")
+    denied.chmod(0o755)
+
+    with PageReader(Settings(browser=denied), [server.base]) as reader:
+        assert "snap install chromium" in reader.read(server.add("/", GOOD)).reason
