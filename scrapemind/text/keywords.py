@@ -2,23 +2,17 @@
 
 import re
 
+from scrapemind.text.languages import UNSPACED, language
+
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 MAX_TERMS = 32
 
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
 _VERSION_MARK = re.compile(r"v(?=\d+\.\d)(?<!\wv)")
 _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"[^\W_]+(?:[-._/:+]+[^\W_]+)+")
 _CONTRACTION = re.compile(r"n['’]t\b|['’](?:s|m|d|re|ve|ll)\b")
-
-STOP_WORDS = frozenset(
-    """a about am an and any anyone anything are as at be been being but by can could did do does
-    doing for from get gets got had has have he her his how hows i if im in into is it its many me
-    much my of on or our please said say says she should so some tell than that the their them
-    then there these they this those to u us was we were what whats when whens where wheres which
-    who whom whos whose why will with would you your""".split()  # noqa: SIM905
-)
 
 _IMPLIED = [
     (word, re.compile(sign))  # Each starts with a literal, which a search can skip to.
@@ -69,16 +63,26 @@ def _spaced(text: str) -> str:
 def keywords(question: str) -> list[str]:
     """The words that carry a question's meaning, lower-cased and once each."""
     words = _WORD.findall(_CONTRACTION.sub("", _spaced(question).lower()))
-    return list(dict.fromkeys([word for word in words if word not in STOP_WORDS] or words))
+    return list(
+        dict.fromkeys([word for word in words if word not in language("en").stop_words] or words)
+    )
 
 
 def terms(question: str) -> list[str]:
     """Quoted FTS5 phrases: the keywords, tokens such as `7.0.20` as a whole, and synonyms."""
     text = _spaced(question).lower()
     compounds = [" ".join(_WORD.findall(token)) for token in _COMPOUND.findall(text)]
-    synonyms = [word for asked, words in _SYNONYMS if asked.search(text) for word in words]
-    found = dict.fromkeys(keywords(question) + compounds + synonyms)
+    found = dict.fromkeys(keywords(question) + compounds + _synonyms(text))
     return [f'"{term}"' for term in found][:MAX_TERMS]
+
+
+def reworded(question: str) -> str:
+    """The question's keywords, with the words that pages use for them."""
+    return " ".join(dict.fromkeys(keywords(question) + _synonyms(question.lower())))
+
+
+def _synonyms(text: str) -> list[str]:
+    return [word for asked, words in _SYNONYMS if asked.search(text) for word in words]
 
 
 def _pairs(run: re.Match[str]) -> str:

@@ -5,35 +5,45 @@ import unicodedata
 from collections.abc import Callable
 
 from scrapemind.errors import UsageError
-from scrapemind.text.keywords import STOP_WORDS
+from scrapemind.text.languages import language, tags
 
 MAX_CHARS = 1000
 
 _WORD = re.compile(r"[^\W\d_]+")
-_ENGLISH = STOP_WORDS - {"a", "am", "an", "as", "be", "do", "he", "i", "im", "in", "me", "on"} - {
-    "or", "so", "u", "was", "we", "will", "has", "had", "her", "is", "of", "to", "for", "at", "my"
-}  # fmt: skip
-"""Function words that no other major language shares."""
-_FOREIGN = {
-    "fr": "quel quelle quels quelles quoi comment combien pourquoi quand où est sont les une pour"
-    " le la de du des que qui",
-    "de": "wie welche welcher welches wann warum wer wo ist sind der das und kann ich gibt für"
-    " was die den ein eine",
-    "es": "qué cuál cuáles cómo cuánto cuánta cuántos cuándo dónde quién cual cuanto el los puedo"
-    " la las de del es que cuesta",
-    "it": "quale qual quanto quanti quando dove perché cosa sono della il che posso",
-    "pt": "qual quais como quanto quantos onde quem são não uma posso",
-    "nl": "wat welke hoe hoeveel wanneer waar het een zijn kan ik",
+_SCRIPTS = {
+    "HIRAGANA": "ja",
+    "KATAKANA": "ja",
+    "HANGUL": "ko",
+    "CJK": "zh",
+    "CYRILLIC": "ru",
+    "ARABIC": "ar",
 }
-_SCRIPTS = {"HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko", "CJK": "zh", "CYRILLIC": "ru"}
 
 _WHOLE_PAGE = re.compile(
-    r"""^(?:please\ |can\ you\ |could\ you\ )?(?:summari[sz]e|sum\ up|list\ (?:all|every))\b
-    | \b(?:tl;?dr|list\ of\ all)\b | ^(?:give\ me\ )?(?:an?\ )?(?:summary|overview)\W*$
+    r"""^(?:please\ |can\ you\ |could\ you\ )?(?:summari[sz]e|sum\ up)
+        (?:\ (?:it|all|everything|(?:this|the)(?:\ whole)?(?:\ (?:page|article|site|document))?))?
+        (?:\ (?:for\ me|please|briefly|in\ .*))?\W*$
+    | ^(?:tl;?dr|(?:give\ me\ )?(?:an?\ )?(?:summary|overview))\W*$
     | \b(?:summary|overview|gist|main\ points)\ of\ (?:this|the)\ (?:page|article|site|document)
-    | ^what(?:'?s|\ is)\ (?:this|the)(?:\ (?:page|article|site|document))?\ about\W*$
-    | ^(?:what|which)\ are\ all\b | ^(?:name|show|give)(?:\ me)?\ (?:all|every)\b
-    | \bhow\ many\b.*\b(?:listed|mentioned|shown|on\ (?:this|the)\ page)\b""",
+    | ^what(?:'?s|\ is)\ (?:this|the)(?:\ (?:page|article|site|document))?\ about\W*$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SECTION = re.compile(
+    r"""\b(?:summari[sz]e|sum\ up|(?:summary|overview|gist|tl;?dr)\ of)\ (?P<a>.+)
+    | \b(?:says?|said|tell\ me|written)\ (?:about|on|regarding)\ (?P<b>.+)
+    | ^what\ does\ (?P<c>.+?)\ (?:say|cover|state)\W*$
+    | ^what(?:'?s|\ is)\ in\ (?P<d>.*\b(?:section|clause|article|chapter)\b.*)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_HOW = re.compile(
+    r"\bhow (?:do|to|can|should|would|does)\b|\b(?:steps?|process|procedure|instructions)\b", re.I
+)
+_CODE = re.compile(r"\b(?:example|command|code|snippet|syntax|config\w*|script|sample)s?\b", re.I)
+_ALL = re.compile(r"^(?:list|name)\b|\b(?:all|every|list of)\b", re.IGNORECASE)
+_SEVERAL = re.compile(
+    r"""\b(?:what|which|who)\ (?:are|were)\b | ^(?:what|which)\ (?:\w+\ ){0,2}\w{2,}[^su\W]s\b
+    | \b(?:include[ds]?|come\ with|comes\ with|do\ i\ (?:get|need)|kinds?|types?|ways|options
+        |requirements|features|benefits|reasons|pros|cons|can\ i)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _COMPARES = re.compile(
@@ -51,9 +61,12 @@ _ASKS = re.compile(
     re.IGNORECASE,
 )
 _YES_OR_NO = re.compile(
-    r"(?:^|, )(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|must|may|am)\b",
-    re.IGNORECASE,
+    r"""(?:^(?:(?:so|and|but)\ )? | [,.;]\ )
+    (?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|must|may|am|any)
+    (?:n['’]?t|['’]t)?\ (?!you\ (?:please\ )?(?:tell|show|give|list|explain|summari))""",
+    re.VERBOSE | re.IGNORECASE,
 )
+_WH = re.compile(r"(?:wh(?:at|ich|o|om|ose|ere|y)|how)\b", re.IGNORECASE)
 
 
 def cleaned(question: str) -> str:
@@ -73,14 +86,15 @@ def language_of(question: str, is_english_word: Callable[[str], bool]) -> str:
     Statistical identifiers guess wildly on a few words, so this goes by telltale ones.
     """
     words = _WORD.findall(question.lower())
-    votes = {tag: sum(word in _FOREIGN[tag].split() for word in words) for tag in _FOREIGN}
+    votes = {tag: sum(word in language(tag).telltale for word in words) for tag in tags()}
+    english = votes.pop("en")
     foreign = max(votes, key=lambda tag: votes[tag])
-    if sum(word in _ENGLISH for word in words) >= max(votes[foreign], 1):
+    if english >= max(votes[foreign], 1):
         return "en"
     scripts = {unicodedata.name(letter, "?").split()[0] for word in words for letter in word}
     if scripts - {"LATIN", "MICRO"}:
         return next((tag for script, tag in _SCRIPTS.items() if script in scripts), "")
-    rest = [is_english_word(word) for word in words if word not in _FOREIGN[foreign].split()]
+    rest = [is_english_word(word) for word in words if word not in language(foreign).telltale]
     known = sum(rest) / len(rest) if rest else 1
     if votes[foreign] > 1 or (votes[foreign] and known <= 0.5):
         return foreign
@@ -88,7 +102,7 @@ def language_of(question: str, is_english_word: Callable[[str], bool]) -> str:
 
 
 def needs_whole_page(question: str) -> bool:
-    """A summary, a full list or a count, which no 4 chunks can give."""
+    """A summary of all of it, which no 4 chunks can give."""
     return bool(_WHOLE_PAGE.search(question))
 
 
@@ -102,13 +116,40 @@ def is_about_change(question: str) -> bool:
 
 
 def is_yes_or_no(question: str) -> bool:
-    return bool(_YES_OR_NO.search(question))
+    return bool(_YES_OR_NO.search(question)) and not _WH.match(question)
+
+
+def section_asked_for(question: str) -> str:
+    """The X of "summarise X" or "what does it say about X"; else nothing."""
+    match = _SECTION.search(question)
+    return next(filter(None, match.groups())).rstrip("?. ") if match else ""
+
+
+def asks_how(question: str) -> bool:
+    return bool(_HOW.search(question))
+
+
+def asks_for_code(question: str) -> bool:
+    return bool(_CODE.search(question))
+
+
+def asks_for_all(question: str) -> bool:
+    return bool(_ALL.search(question)) and not is_yes_or_no(question)
+
+
+def asks_for_several(question: str) -> bool:
+    """Its words hint that the answer is a list."""
+    return bool(_SEVERAL.search(question)) and not is_yes_or_no(question)
 
 
 def as_sentence(question: str) -> str:
     """In the form that the reader was trained on: `max size` becomes `What is the max size?`."""
     text = re.sub(r"\bi\b(?!\.e)", "I", question.rstrip("?.! "))
     text = re.sub(r"\b(what|where|when|who|how)'?s\b", r"\1 is", text, flags=re.IGNORECASE)
-    if not (_ASKS.search(text) or is_yes_or_no(text)):
+    if topic := section_asked_for(text):
+        text = f"What is said about {topic}"
+    elif listed := re.match(r"(?:list|name)(?: of)?(?: all)?(?: the)? (.+)", text, re.IGNORECASE):
+        text = f"What are the {listed[1]}"
+    elif not (_ASKS.search(text) or is_yes_or_no(text)):
         text = f"What is the {text.removeprefix('the ')}"
     return f"{text[:1].upper()}{text[1:]}?"

@@ -1,22 +1,23 @@
 """Text as words, numbers and signs, in a form that is blind to how they happen to be written."""
 
 import re
+import threading
 import unicodedata
-from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from scrapemind.text.vocabulary import CALENDAR, FUNCTION_WORDS, NEGATORS, PERIODS
+import Stemmer
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = rf"[^\W\d_{_UNSPACED}¼-¾⅐-⅞]"
+from scrapemind.text.languages import UNSPACED, language
+
+_LETTER = rf"[^\W\d_{UNSPACED}¼-¾⅐-⅞]"
 _TOKEN = re.compile(
     rf"""
     (?P<number>(?:(?<![^\s(|:=~*])[-−]|(?<!\w)v)?
         (?: \d{{1,3}}(?:[ \u00a0\u202f\u2009'’]\d{{3}}(?![\d:]))+(?:[.,]\d+)?
           | \d+(?:[.,:]\d+)*(?:\^[-−]?\d+)?
           | (?<![\w.])\.\d+ ) | [¼-¾⅐-⅞])
-    | (?P<word>ません|ない|なく|[{_UNSPACED}]
+    | (?P<word>ません|ない|なく|[{UNSPACED}]
         | {_LETTER}(?:{_LETTER}|[\d\u0300-\u036f]|(?<=\d)\.\d|_+(?=[^\W_])|['’](?={_LETTER}))*
           (?:\+\+|\#(?!\w))?)
     | (?P<sign>[$€£¥₹₩₽¢%✓✔✅☑✗✘✕❌≤≥])
@@ -26,12 +27,8 @@ _TOKEN = re.compile(
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+)(?:\.\d+)?")
 _DOT_GROUPED = re.compile(r"-?\d{1,3}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2}(?:\.000)*)")
 _CLITIC = re.compile(r"'(?:s|m|d|re|ve|ll)$")
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ments?|ing|ied|ies|ed|es|ly|(?<!s)s|e|y)$")
-_SENTENCE_END = re.compile(
-    r"""(?<!\b[A-Z])(?<!\be\.g)(?<!\bi\.e)(?<!\b[DM]r)(?<!\bSt)(?<!\bMrs)(?<!\bvs)
-        [.!?]["”’)*]*\s+(?![a-z\d]) | [。！？] | \n(?![a-z])""",
-    re.VERBOSE,
-)
+STRUCK = re.compile(r"~~(.+?)~~", re.DOTALL)
+_stemming = threading.Lock()  # A stemmer keeps state.
 
 
 class Token(NamedTuple):
@@ -68,35 +65,56 @@ def _plain_number(written: str) -> str:
     return f"0{number}" if number.startswith(".") else number
 
 
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    """A rough root, so that `refunds`, `refunded` and `refund's` agree."""
+@lru_cache(maxsize=16384)
+def stem(word: str, tag: str = "en") -> str:
+    """So that `refunds`, `refunded` and `refund's` agree, and `max` and `maximum`."""
     word = _CLITIC.sub("", word)
-    word = CALENDAR.get(word) or CALENDAR.get(word.removesuffix("s")) or word
-    root = _SUFFIX.sub("", PERIODS.get(word, word) if len(word) > 3 else word)
-    return root[:-1] if len(root) > 3 and root[-1] == root[-2] and root[-1].isalpha() else root
+    word = language(tag).abbreviations.get(word, word)
+    if not (stemmer := _stemmer(tag or "en")):
+        return word
+    with _stemming:
+        return str(stemmer.stemWord(word))
 
 
-def is_negator(token: Token) -> bool:
-    return token.value in NEGATORS or token.value.endswith("n't")
+@cache
+def _stemmer(tag: str) -> Stemmer.Stemmer | None:
+    try:
+        return Stemmer.Stemmer("no" if tag in ("nb", "nn") else tag, 0)
+    except KeyError:
+        return None
 
 
-def is_content(token: Token) -> bool:
-    grammar = _CLITIC.sub("", token.value) in FUNCTION_WORDS or is_negator(token)
-    return token.kind != "sign" and not grammar
+def is_struck(text: str, position: int) -> bool:
+    return any(match.start() <= position < match.end() for match in STRUCK.finditer(text))
 
 
-def stems(tokens: Iterable[Token]) -> frozenset[str]:
-    """What the tokens are about: their numbers, and the roots of their content words."""
-    return frozenset(stem(token.value) for token in tokens if is_content(token))
+def is_negator(token: Token, tag: str = "en") -> bool:
+    return token.value in language(tag or "en").negators or token.value.endswith("n't")
 
 
-@lru_cache(maxsize=2048)
-def meaning(text: str) -> frozenset[str]:
-    return stems(tokenize(text))
+def is_content(token: Token, tag: str = "en") -> bool:
+    is_grammar = _CLITIC.sub("", token.value) in language(tag or "en").stop_words
+    return token.kind != "sign" and not is_grammar and not is_negator(token, tag)
 
 
-def sentences(text: str) -> list[tuple[int, int]]:
-    """The start and end of each sentence or line."""
-    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
-    return [(a, b) for a, b in zip([0, *ends], [*ends, len(text)], strict=True) if a < b]
+@lru_cache(maxsize=4096)
+def meaning(text: str, tag: str = "en") -> frozenset[str]:
+    """What a text is about: its numbers, and the stems of its content words."""
+    return frozenset(stem(one.value, tag) for one in tokenize(text) if is_content(one, tag))
+
+
+def key_span(text: str, key: str) -> list[tuple[int, int]]:
+    """Where a model's copy of some words stands in the text, grown to whole words; or nothing.
+
+    A model may drop characters, change the spacing, or stop in the middle of a word.
+    """
+    if not key.isascii() and (start := text.find(key)) >= 0 and re.search(f"[{UNSPACED}]", key):
+        return [(start, start + len(key))]
+    letters = re.findall(r"[^\W_]", key)
+    pattern = r"[^A-Za-z0-9]{0,3}?".join(map(re.escape, letters))
+    whole = rf"[$€£¥]?(?<![^\W_])(?<!\d[.,]){pattern}"
+    match = letters and (
+        re.search(rf"{whole}(?![^\W_]|[.,]\d)%?", text, re.IGNORECASE)
+        or (len(letters) > 6 and re.search(rf"{whole}[^\W_]*(?:[.,]\d+)*%?", text, re.IGNORECASE))
+    )
+    return [match.span()] if match else []
