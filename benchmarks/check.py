@@ -1,68 +1,65 @@
-"""How many corrupted answers the check withholds, and how many faithful ones it passes.
+"""How many wrong wordings the check keeps from view, and how many right ones still get an answer.
 
-    python benchmarks/check.py /usr/share/doc/python3.11/html/tutorial pages.jsonl.xz [--misses]
+    python benchmarks/check.py tune|check [--misses]
 
-Each source is a folder of HTML files, or JSON lines with the fields `url` and `html`. The free
-paraphrases that end the report are model-written and model-labelled, on the built-in suite's pages.
+Each case is a short invented page, its true quotes, and wordings of them in 13 languages. They are
+model-written and model-labelled, without sight of the check's rules. `check` only measures.
 """
 
 import argparse
 import json
-import lzma
-import random
-import time
 from collections import Counter
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from check_cases import Case, cases, chunked, paraphrases
-
-from scrapemind.answering.check import check
+from scrapemind.answering.check import Checked, check
 from scrapemind.answering.draft import Citation, Draft
-from scrapemind.chunking.chunks import Chunk
+from scrapemind.chunking.chunks import split
+from scrapemind.page import Page
+from scrapemind.reading.formats.text import read_markdown
+from scrapemind.retrieval.pages import Pages
+
+URL = "https://example.org/"
 
 
-def pages(source: Path) -> list[tuple[str, str]]:
-    if source.is_dir():
-        files = sorted(source.rglob("*.html"))
-        return [(f"https://example.org/{f.name}", f.read_text(errors="replace")) for f in files]
-    with (lzma.open if source.suffix == ".xz" else open)(source, "rt") as lines:
-        return [(page["url"], page["html"]) for page in map(json.loads, lines)]
+class Trial(NamedTuple):
+    language: str
+    wording: str
+    is_right: bool
+    checked: Checked
+
+    @property
+    def is_shown(self) -> bool:
+        return self.checked.text == self.wording
+
+    @property
+    def holds(self) -> bool:
+        return not self.checked.fault if self.is_right else not self.is_shown
 
 
-def sample(source: Path, count: int, rng: random.Random) -> Iterator[Chunk]:
-    """Up to three chunks from each of `count` pages, so that no long page dominates."""
-    found = pages(source)
-    for url, html in rng.sample(found, min(count, len(found))):
-        chunks = [c for c in chunked(html, url) if c.main and c.language in ("en", "")]
-        yield from rng.sample(chunks, min(3, len(chunks)))
-
-
-def measure(name: str, made: list[Case], *, misses: bool) -> None:
-    total, right, start = Counter(), Counter(), time.process_time()
-    for case in made:
-        draft = Draft("answer", case.answer, [Citation(0, case.quote, case.near)])
-        fault = check(draft, [case.chunk], case.question).fault
-        for key in ((case.faithful, "all"), (case.faithful, case.kind)):
-            total[key] += 1
-            right[key] += case.faithful != bool(fault)
-        if misses and case.faithful == bool(fault):
-            print(f"[{case.kind}] {fault}\n  answer: {case.answer!r}\n  quote:  {case.quote!r}")
-    print(f"{name}: {(time.process_time() - start) / len(made) * 1000:.1f} ms of CPU a case")
-    for key in sorted(total):
-        outcome = "faithful, passed" if key[0] else "corrupted, withheld"
-        print(f"  {outcome:20} {key[1]:18} {right[key] / total[key]:7.2%} of {total[key]}")
+def trials(name: str) -> Iterator[Trial]:
+    lines = Path(__file__).with_name(f"wordings_{name}.jsonl").read_text("utf-8").splitlines()
+    for case in map(json.loads, lines):
+        page = Page(url=URL, final_url=URL, status="ok", fetched_at=datetime.now(UTC))
+        page.blocks, page.language = read_markdown(case["page"], URL).blocks, case["language"]
+        chunks, cited = split(page), [Citation(0, quote) for quote in case["quotes"]]
+        for wording in (*case["right"], *case["wrong"]):
+            draft = Draft("answer", wording, cited, case["key"])
+            checked = check(draft, chunks, case["question"], Pages({URL: chunks}.__getitem__))
+            yield Trial(case["language"], wording, wording in case["right"], checked)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("sources", nargs="*", type=Path)
-    parser.add_argument("--pages", type=int, default=150, help="pages drawn from each source")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("set", choices=["tune", "check"])
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
-    for path in options.sources:
-        rng = random.Random(options.seed)
-        made = list(cases(list(sample(path, options.pages, rng)), rng))
-        measure(str(path), made, misses=options.misses)
-    measure("Free paraphrases", list(paraphrases()), misses=options.misses)
+    counts = Counter[str]()
+    for trial in trials(options.set):
+        outcome = "shown" if trial.is_shown else "withheld" if trial.checked.fault else "replaced"
+        counts[f"{'right' if trial.is_right else 'wrong'}, {outcome}"] += 1
+        if options.misses and not trial.holds:
+            print(trial.language, trial.wording, trial.checked.fault)
+    print(json.dumps(dict(sorted(counts.items()))))

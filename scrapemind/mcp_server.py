@@ -45,7 +45,8 @@ class _Tools:
         path: UnderPath = "",
         as_of: AsOf = None,
     ) -> CallToolResult:
-        """Answer a question from the given pages alone. `status` is `answered` (see `answer`, and
+        """Answer a question from the given pages alone. `status` is `answered` (see `answer`,
+        `value`, `yes_no`, and
         `quotes` for the evidence and its links), `not_found` (the page was read and this was not
         found), `undecided` (`related` may hold the answer, unconfirmed) or `unreadable`."""
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from scrapemind.page import PageStatus, Problem
+from scrapemind.page import PageStatus, Problem, Voice
 
 Status = Literal["answered", "not_found", "undecided", "unreadable"]
+YesNo = Literal["yes", "no"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +43,8 @@ class Quote:
     """The start and end in `text` of its key words."""
     context: bool = False
     """True for a heading or table header that is quoted because it qualifies another quote."""
+    voice: Voice = ""
+    """`review`, `comment`, `example` or `changelog` if it is not the page's own statement."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,6 +80,11 @@ class Answer:
     status: Status
     question: str
     answer: str | None = None
+    """The page's own words, under their headings. Lists and code keep their lines."""
+    value: str | None = None
+    """The few words that answer, as an exact slice of a quote, if a few words do."""
+    yes_no: YesNo | None = None
+    """The model's reading of the quotes, for a yes-or-no question."""
     message: str = ""
     """Why there is no answer, or what to keep in mind about the one given."""
     model: str = ""

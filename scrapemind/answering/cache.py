@@ -10,6 +10,7 @@ from scrapemind.freshness.targets import Corpus, is_barred
 from scrapemind.models.registry import choose_model
 from scrapemind.results import Answer
 from scrapemind.store import Collection, PageInfo, cache_answer, cached_answer
+from scrapemind.store.crawls import unsearched
 
 
 class CacheEntry:
@@ -45,8 +46,8 @@ class CacheEntry:
         if collection.kind == "page":
             copy = self.store.page_info(collection, as_of=self.as_of)
             return copy and (copy.content_hash, copy.access)
-
-        return self.store.revision(collection), self.store.unread_pages(collection)
+        missed = unsearched(self.store, collection, self.corpus.page_filter)
+        return self.store.revision(collection), missed
 
     def _unchanged(self, answer: Answer) -> dict[str, PageInfo]:
         """The stored copies of the answer's sources, or nothing if any is another by now."""

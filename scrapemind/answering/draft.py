@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from scrapemind.answering.wording.excerpts import Excerpt
 from scrapemind.chunking.chunks import Chunk
 from scrapemind.models.registry import AnswerModel
+from scrapemind.results import YesNo
 
 Verdict = Literal["answer", "absent", "unsure", "ambiguous", "needs_whole_page"]
 
@@ -25,20 +27,24 @@ class Citation:
 
     chunk: int
     text: str
-    near: int = 0
-    """Where in the chunk to look first, for words that it holds more than once."""
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """`text` is the answer, or the question to ask back when the verdict is `ambiguous`."""
+    """A chat model gives `text` and `citations`. Code that points at the page gives `excerpts`."""
 
     verdict: Verdict
     text: str = ""
+    """A model's own wording: of the answer, or of a question to ask back if it is `ambiguous`."""
     citations: list[Citation] = field(default_factory=list)
     """The support for an answer; with any other verdict, what the page says nearby."""
     key: str = ""
-    """The few words that answer the question, to be marked in the quotes."""
+    """The few words that answer the question."""
+    yes_no: YesNo | None = None
+    excerpts: list[Excerpt] = field(default_factory=list)
+    """Like `citations`, but already found on the page."""
+    remark: str = ""
+    """Our own words: a result that code worked out, or why there is no answer."""
 
 
 @dataclass(frozen=True, slots=True)

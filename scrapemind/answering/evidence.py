@@ -1,13 +1,16 @@
-"""Turn chunks, and spans that were found in them, into what a result shows."""
+"""Turn chunks, and excerpts of them, into what a result shows."""
 
-import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 
-from scrapemind.answering.check import Span
-from scrapemind.chunking.chunks import Chunk
+from scrapemind.answering.wording.excerpts import Excerpt
+from scrapemind.chunking.statements import Statement
 from scrapemind.passage_links import passage_link, place
 from scrapemind.results import FoundChunk, Quote
 from scrapemind.retrieval.ranking import Found
-from scrapemind.text.tokens import is_content, meaning, stem, tokenize
+from scrapemind.retrieval.retrieve import Retrieval
+from scrapemind.text.tokens import is_content, key_span, meaning, stem, tokenize
 
 
 def shown(found: Found) -> list[FoundChunk]:
@@ -27,41 +30,73 @@ def shown(found: Found) -> list[FoundChunk]:
     ]
 
 
-def quote(span: Span, chunk: Chunk, question: str, key: str = "") -> Quote:
-    """The key is marked if the quote holds it, else the words that it shares with the question."""
-    anchor = chunk.part_at(span.start).anchor
-    marks = [] if span.context else key_span(span.text, key) or _shared(span.text, question)
-    return Quote(
-        text=span.text,
-        chunk=span.chunk,
-        start=span.start,
-        url=passage_link(chunk.url, anchor, span.text),
-        place=place(anchor),
-        heading_path=chunk.path_at(span.start),
-        marks=marks,
-        context=span.context,
-    )
+class Evidence:
+    """Makes the quotes of one result. A chunk that search did not find joins those shown."""
+
+    def __init__(self, question: str, retrieval: Retrieval) -> None:
+        self._question, self._retrieval = question, retrieval
+        self._chunks = {chunk.id: chunk for chunk in retrieval.found.chunks}
+
+    @property
+    def chunks(self) -> list[FoundChunk]:
+        return shown(replace(self._retrieval.found, chunks=list(self._chunks.values())))
+
+    def quotes(self, excerpt: Excerpt, key: str = "") -> list[Quote]:
+        """One for each unbroken run. The key is marked, or else the question's words."""
+        runs = list(_runs(excerpt))
+        has_key = any(key_span(run.text, key) for run in runs)
+        return [
+            self._quote(run, key_span(run.text, key) if has_key else self._shared(run))
+            for run in runs
+        ]
+
+    def context(self, excerpt: Excerpt, answer: str) -> list[Quote]:
+        """The headings, lead-in and table header that an answer draws on."""
+        first = excerpt.pieces[0]
+        above = dict.fromkeys([*first.chunk.context(first.start), *first.labels])
+        labels = [Statement(first.chunk, part, part.start, part.end) for part in above]
+        return [
+            replace(self._quote(label, []), context=True)
+            for label in labels
+            if label.part.kind == "header" or label.body.rstrip(":. ")[-40:] in answer
+        ]
+
+    def _quote(self, run: Statement, marks: list[tuple[int, int]]) -> Quote:
+        chunk = self._chunks.setdefault(run.chunk.id, run.chunk)
+        earlier = self._retrieval.pages.of(chunk).text_before(run)
+        return Quote(
+            text=run.text,
+            chunk=list(self._chunks).index(chunk.id),
+            start=run.start,
+            url=passage_link(chunk.url, run.part.anchor, run.text, earlier),
+            place=place(run.part.anchor),
+            heading_path=chunk.path_at(run.start),
+            marks=marks,
+            voice=run.part.voice,
+        )
+
+    def _shared(self, run: Statement) -> list[tuple[int, int]]:
+        text, tag = run.text, run.chunk.language
+        wanted, marks = meaning(self._question, tag), list[tuple[int, int]]()
+        for token in tokenize(text):
+            if is_content(token, tag) and stem(token.value, tag) in wanted:
+                adjoins = marks and text[marks[-1][1] : token.start] in (" ", "-", "")
+                marks.append((marks.pop()[0] if adjoins else token.start, token.end))
+        return marks
 
 
-def key_span(text: str, key: str) -> list[tuple[int, int]]:
-    """Where a model's copy of some words stands in the text, grown to whole words; or nothing.
-
-    A model may drop characters, change the spacing, or stop in the middle of a word.
-    """
-    letters = re.findall(r"[^\W_]", key)
-    pattern = r"[^A-Za-z0-9]{0,3}?".join(map(re.escape, letters))
-    whole = rf"[$€£¥]?(?<![^\W_])(?<!\d[.,]){pattern}"
-    match = letters and (
-        re.search(rf"{whole}(?![^\W_]|[.,]\d)%?", text, re.IGNORECASE)
-        or (len(letters) > 6 and re.search(rf"{whole}[^\W_]*(?:[.,]\d+)*%?", text, re.IGNORECASE))
-    )
-    return [match.span()] if match else []
-
-
-def _shared(text: str, question: str) -> list[tuple[int, int]]:
-    wanted, marks = meaning(question), list[tuple[int, int]]()
-    for token in tokenize(text):
-        if is_content(token) and stem(token.value) in wanted:
-            adjoins = marks and text[marks[-1][1] : token.start] in (" ", "-", "")
-            marks.append((marks.pop()[0] if adjoins else token.start, token.end))
-    return marks
+def _runs(excerpt: Excerpt) -> Iterator[Statement]:
+    """Whole parts that follow one another in a chunk make one run."""
+    for _, group in groupby(excerpt.pieces, key=lambda piece: piece.chunk.id):
+        run, *pieces = group
+        last = run
+        for piece in pieces:
+            parts = piece.chunk.parts
+            adjoins = last.end == last.part.end and piece.start == piece.part.start
+            if adjoins and parts.index(piece.part) == parts.index(last.part) + 1:
+                run = replace(run, end=piece.end)
+            else:
+                yield run
+                run = piece
+            last = piece
+        yield run

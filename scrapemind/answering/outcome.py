@@ -1,19 +1,22 @@
 """From a model's drafts to an outcome: check each, and give the answer or the reason for none."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from scrapemind.answering import evidence
-from scrapemind.answering.check import Span, check, locate
+from scrapemind.answering.check import check
+from scrapemind.answering.check.quotes import locate
+from scrapemind.answering.check.sameness import asks_in_the_pages_words
 from scrapemind.answering.draft import Draft, Drafts, Question
-from scrapemind.answering.drafters.local import closest_statements
-from scrapemind.chunking.chunks import Chunk
+from scrapemind.answering.drafters.local.drafter import closest_excerpts
+from scrapemind.answering.evidence import Evidence
+from scrapemind.answering.wording.excerpts import Excerpt, excerpt
+from scrapemind.answering.wording.findings import Finding, findings_of, remarks_on, spoken
 from scrapemind.context import CallContext
-from scrapemind.results import Answer, Quote, Source, Status
+from scrapemind.results import Answer, Quote, Status
 from scrapemind.retrieval.retrieve import Retrieval
-from scrapemind.text.tokens import meaning
 
 RELATED = 3
-_UNSURE = "The answer may be in the passage shown, but the model could not confirm it."
+_PROBABLY = "The answer is probably in the passage shown, but the model could not confirm it."
 _WHOLE_PAGE = (
     "This needs the whole {place}, and only the closest passages were read. Ask about one part"
 )
@@ -22,94 +25,100 @@ _WHOLE_PAGE = (
 def check_drafts(
     drafts: Drafts, question: Question, retrieval: Retrieval, context: CallContext
 ) -> Answer:
-    read, shown = drafts.chunks, list(retrieval.found.chunks)
-    checks = [(d, check(d, read, question.text)) for d in drafts.each if d.verdict == "answer"]
-    passed = [(draft, checked) for draft, checked in checks if not checked.fault]
-    quotes = [
-        _quote(span, read[span.chunk], shown, question, draft.key)
-        for draft, checked in passed
-        for span in checked.spans
+    evidence = Evidence(question.text, retrieval)
+    checks = [
+        (draft, check(draft, drafts.chunks, question.text, retrieval.pages))
+        for draft in drafts.each
+        if draft.verdict == "answer"
     ]
-    related = [] if passed else _related(drafts, question, retrieval, shown, context)
-    answers = _distinct([draft for draft, _ in passed])
-    status: Status = "answered"
-    if passed:
-        message = _whence(quotes, shown, retrieval.sources, differ=len(answers) > 1)
-    elif checks:
-        status, message = "undecided", checks[0][1].fault
+    findings = [
+        finding
+        for draft, checked in checks
+        if not checked.fault
+        for finding in findings_of(draft, checked.text, checked.excerpts, question.text)
+    ]
+    if findings:
+        answer = _answered(findings, evidence, retrieval)
     else:
-        status, message = _withheld(drafts, retrieval)
-    return Answer(
-        status=status,
+        status, why = _withheld(drafts, question, retrieval)
+        answer = Answer(
+            status="undecided" if checks else status,
+            question="",
+            message=checks[0][1].fault if checks else why,
+            related=related_quotes(drafts, question.text, retrieval, evidence, context),
+        )
+    return replace(
+        answer,
         question=question.typed,
-        answer="\n".join(answers) or None,
-        message=" ".join(filter(None, [message, *retrieval.gaps, drafts.note])),
+        message=" ".join(filter(None, [answer.message, *retrieval.gaps, drafts.note])),
         model=drafts.model.name,
-        quotes=quotes,
-        related=related,
-        chunks=evidence.shown(replace(retrieval.found, chunks=shown)),
+        chunks=evidence.chunks,
         sources=retrieval.sources,
         model_failed=drafts.failed,
     )
 
 
-def _withheld(drafts: Drafts, retrieval: Retrieval) -> tuple[Status, str]:
-    place = "site" if retrieval.is_site else "pages" if len(drafts.each) > 1 else "page"
-    for draft in drafts.each:
-        if draft.verdict == "needs_whole_page":
-            more = "." if drafts.model.is_remote else ", or use a chat model such as Gemini."
-            return "undecided", _WHOLE_PAGE.format(place=place) + more
-        if draft.verdict != "absent":
-            return "undecided", draft.text or _UNSURE
+def _answered(findings: list[Finding], evidence: Evidence, retrieval: Retrieval) -> Answer:
+    """A value or a yes or no is given only if every page that answers agrees on it."""
+    several = len(retrieval.sources) > 1 and not retrieval.is_site
+    text = spoken(findings, names_pages=several or len(findings) > 1)
+    excerpts = [(one, finding.key) for finding in findings for one in finding.excerpts]
+    quotes = [quote for one, key in excerpts for quote in evidence.quotes(one, key)]
+    context = [quote for one, _ in excerpts for quote in evidence.context(one, text)]
+    first, agree = findings[0], all(findings[0].agrees_with(other) for other in findings)
+    quotes += [one for n, one in enumerate(context) if one not in context[:n]]
+    is_quoted = any(first.value and first.value in quote.text for quote in quotes)
+    return Answer(
+        status="answered",
+        question="",
+        answer=text,
+        value=first.value if agree and is_quoted else None,
+        yes_no=first.yes_no if agree else None,
+        message=" ".join(remarks_on(findings, retrieval.sources, asked_each=several)),
+        quotes=quotes,
+    )
+
+
+def _withheld(drafts: Drafts, question: Question, retrieval: Retrieval) -> tuple[Status, str]:
+    place = "site" if retrieval.is_site else "pages" if len(retrieval.sources) > 1 else "page"
+    for draft in sorted(drafts.each, key=lambda draft: bool(draft.remark)):
+        match draft.verdict:
+            case "needs_whole_page":
+                more = "." if drafts.model.is_remote else ", or use a chat model such as Gemini."
+                return "undecided", _WHOLE_PAGE.format(place=place) + more
+            case "ambiguous":
+                is_safe = asks_in_the_pages_words(draft.text, drafts.chunks)
+                return "undecided", draft.text if is_safe else "Which of these do you mean?"
+            case "unsure":
+                return "undecided", draft.remark or _PROBABLY
     if retrieval.gaps:
         return "undecided", "It is not in what was read, but it may be in the rest."
+    if question.text != question.typed and not drafts.model.is_remote:
+        return "undecided", "Nothing was found, but the question was guessed at. Ask it in full."
     return "not_found", f"Could not find this on the {place}."
 
 
-def _related(
-    drafts: Drafts,
-    question: Question,
-    retrieval: Retrieval,
-    shown: list[Chunk],
-    context: CallContext,
+def related_quotes(
+    drafts: Drafts, question: str, retrieval: Retrieval, evidence: Evidence, context: CallContext
 ) -> list[Quote]:
     """What the model pointed at, those in doubt first; then what search came closest with."""
-    ordered = sorted(drafts.each, key=lambda draft: draft.verdict == "absent")
-    cited = [(one, drafts.chunks, draft.key) for draft in ordered for one in draft.citations]
-    if drafts.model.is_remote and drafts.chunks:
-        closest = closest_statements(question.text, retrieval, context)
-        cited += [(citation, retrieval.found.chunks, "") for citation in closest]
+
+    def closest() -> Iterator[tuple[Excerpt, str]]:
+        for draft in sorted(drafts.each, key=lambda draft: draft.verdict == "absent"):
+            yield from ((one, draft.key) for one in _pointed_at(draft, drafts))
+        if drafts.model.is_remote and drafts.chunks:
+            yield from ((one, "") for one in closest_excerpts(question, retrieval, context))
+
     related: list[Quote] = []
-    for citation, chunks, key in cited:
-        span = locate(citation, chunks) if len(related) < RELATED else None
-        if span and not any(q.text in span.text or span.text in q.text for q in related):
-            related.append(_quote(span, chunks[span.chunk], shown, question, key))
+    for one, key in closest():
+        quote = evidence.quotes(one, key)[0]
+        if not any(other.text in quote.text or quote.text in other.text for other in related):
+            related.append(quote)
+        if len(related) == RELATED:
+            break
     return related
 
 
-def _quote(span: Span, chunk: Chunk, shown: list[Chunk], question: Question, key: str) -> Quote:
-    """A chunk that search did not find is added to those shown."""
-    if chunk.id not in (ids := [other.id for other in shown]):
-        shown.append(chunk)
-    index = [*ids, chunk.id].index(chunk.id)
-    return evidence.quote(replace(span, chunk=index), chunk, question.text, key)
-
-
-def _distinct(drafts: list[Draft]) -> list[str]:
-    """The answers, less those that only repeat an earlier one."""
-    answers: dict[frozenset[str], str] = {}
-    for draft in drafts:
-        answers.setdefault(meaning(draft.key) or meaning(draft.text), draft.text)
-    return list(answers.values())
-
-
-def _whence(quotes: list[Quote], shown: list[Chunk], sources: list[Source], *, differ: bool) -> str:
-    """For an answer from several pages, each with its date."""
-    quoted = dict.fromkeys(shown[quote.chunk].url for quote in quotes)
-    dates = {
-        s.url: f"updated {s.updated[:10]}" if s.updated else f"read {s.fetched_at.date()}"
-        for s in sources
-    }
-    pages = ", ".join(f"{url} ({dates[url]})" for url in quoted)
-    lead = "The pages give different answers" if differ else "From several pages"
-    return f"{lead}: {pages}." if len(quoted) > 1 else ""
+def _pointed_at(draft: Draft, drafts: Drafts) -> list[Excerpt]:
+    places = filter(None, (locate(one, drafts.chunks) for one in draft.citations))
+    return [*draft.excerpts, *(excerpt("statement", place.statements) for place in places)]

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from scrapemind.answering import evidence, loading
 from scrapemind.answering.cache import CacheEntry
 from scrapemind.answering.draft import Question
 from scrapemind.answering.drafters import draft
-from scrapemind.answering.follow_up import stand_alone
+from scrapemind.answering.follow_up import resolve
 from scrapemind.answering.outcome import check_drafts
 from scrapemind.context import CallContext, open_context
 from scrapemind.errors import ScrapeMindError
-from scrapemind.freshness.targets import Target, make_fresh
-from scrapemind.models.registry import answer_model, choose_model
+from scrapemind.freshness.targets import Corpus, Target, make_fresh
+from scrapemind.models.registry import answer_model, choose_model, embeds_remotely
 from scrapemind.page import Page
 from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, Stopwatch, silent
@@ -44,9 +45,9 @@ def ask(
     `earlier` are the questions before this one, which may explain its "it". `as_of` answers from
     what was stored on that day. `on_found` gets the chunks before the model has read them.
     """
-    asked = _question(question, earlier)
+    typed, earlier = cleaned(question), [cleaned(turn) for turn in earlier]
     with open_context(settings or Settings(), progress, as_of=as_of) as context:
-        return _ask(target, asked, context, on_found)
+        return _ask(target, typed, context, earlier, on_found)
 
 
 def ask_many(
@@ -61,9 +62,9 @@ def ask_many(
 
     def one(pair: tuple[Target, str]) -> Answer:
         with open_context(settings, progress, as_of=as_of, batched=True) as context:
-            return _ask(pair[0], _question(pair[1]), context)
+            return _ask(pair[0], cleaned(pair[1]), context)
 
-    has_quota = choose_model(settings, public=True).is_remote or settings.embedder == "gemini"
+    has_quota = choose_model(settings, public=True).is_remote or embeds_remotely(settings)
     return in_order(one, questions, 1 if has_quota else _SIDE_BY_SIDE)
 
 
@@ -94,13 +95,12 @@ def index(
         return [*filter(None, map(context.store.page, corpus.collections)), *corpus.unreadable]
 
 
-def _question(text: str, earlier: Sequence[str] = ()) -> Question:
-    typed = cleaned(text)
-    return Question(stand_alone(typed, [cleaned(turn) for turn in earlier]), typed, earlier)
-
-
 def _ask(
-    target: Target, question: Question, context: CallContext, on_found: OnFound | None = None
+    target: Target,
+    typed: str,
+    context: CallContext,
+    earlier: Sequence[str] = (),
+    on_found: OnFound | None = None,
 ) -> Answer:
     watch = Stopwatch()
     loading.start(context.settings, reader=True, batched=context.batched)
@@ -109,12 +109,13 @@ def _ask(
     if not corpus.collections:
         return Answer(
             status="unreadable",
-            question=question.typed,
+            question=typed,
             message=corpus.why_unreadable,
             sources=corpus.failures,
             timings=watch.laps(),
         )
-    entry = CacheEntry([*question.earlier, question.typed], corpus, context)
+    question = Question(resolve(typed, earlier, partial(_support, corpus, context)), typed, earlier)
+    entry = CacheEntry([*earlier, typed], corpus, context)
     if (answer := entry.get()) is None:
         retrieval = retrieve(question.text, corpus, context)
         watch.lap("search")
@@ -126,6 +127,12 @@ def _ask(
         entry.put(answer)
     message = " ".join(filter(None, [answer.message, *_notes(answer, question)]))
     return replace(answer, message=message, usage=context.meter.usage, timings=watch.laps())
+
+
+def _support(corpus: Corpus, context: CallContext, reading: str) -> float:
+    """How well the pages bear out one reading of a follow-up, as log-odds."""
+    passages = retrieve(reading, corpus, context).found.passages
+    return max((one.relevance for one in passages if one.relevance is not None), default=0)
 
 
 def _notes(answer: Answer, question: Question) -> Iterator[str]:

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import sentencex
-
 from scrapemind.chunking.chunks import Chunk, Part, Passage
 from scrapemind.chunking.outline import cells
+from scrapemind.text.sentences import Span, lines, sentences
+from scrapemind.text.tokens import is_struck
 
 _FRAGMENT_CHARS = 16  # Shorter "sentences" are mostly the tail of an abbreviation.
 _CODE_CHARS = 200
-_LINE = re.compile(r"\S.*")
 _LIST_MARK = re.compile(r"^- ")
 
 
@@ -29,6 +28,18 @@ class Statement:
     @property
     def text(self) -> str:
         return self.chunk.text[self.start : self.end]
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """A whole sentence that is struck out. A former price alone is not."""
+        part, offset = self.chunk.slice(self.part), self.start - self.part.start
+        words = [offset + word.start() for word in re.finditer(r"[^\W\d]+", self.text)]
+        return "~~" in part and len(words) > 3 and all(is_struck(part, at) for at in words)
+
+    @property
+    def indent(self) -> int:
+        """How far an item is nested, in spaces."""
+        return _indent(self.chunk, self.part)
 
     @property
     def labels(self) -> list[Part]:
@@ -72,14 +83,16 @@ class Statement:
         for before in reversed(parts[: parts.index(self.part)]):
             if before.parent != self.part.parent:
                 break
-            if before.kind != self.part.kind or self._indent(before) < self._indent(self.part):
+            if before.kind != self.part.kind or _indent(self.chunk, before) < self.indent:
                 start, end = _sentences(self.chunk, before)[-1]
                 introduces = before.kind == "item" or self.chunk.text[end - 1] in ":："
                 return before._replace(start=start) if introduces else None
         return None
 
-    def _indent(self, part: Part) -> int:
-        return part.start - self.chunk.text.rfind("\n", 0, part.start)
+
+def _indent(chunk: Chunk, part: Part) -> int:
+    before = chunk.text[chunk.text.rfind("\n", 0, part.start) + 1 : part.start]
+    return len(before) - len(before.lstrip())
 
 
 def prose(fields: list[tuple[str, str]]) -> str:
@@ -92,29 +105,29 @@ def statements(chunk: Chunk, within: Passage | None = None) -> Iterator[Statemen
     """The statements of a passage, or of the whole chunk, in reading order."""
     for part in chunk.parts:
         if within is None or within.start <= part.start < within.end:
-            whole = part.kind not in ("paragraph", "item", "code", "record")
-            spans = [(part.start, part.end)] if whole else _sentences(chunk, part)
-            yield from (Statement(chunk, part, start, end) for start, end in spans)
+            yield from split_part(Statement(chunk, part, part.start, part.end))
 
 
-def _sentences(chunk: Chunk, part: Part) -> list[tuple[int, int]]:
-    if part.kind == "record" and part.end - part.start <= 300:
+def split_part(whole: Statement) -> list[Statement]:
+    """The statements of the part that one belongs to."""
+    chunk, part = whole.chunk, whole.part
+    return [Statement(chunk, part, start, end) for start, end in _sentences(chunk, part)]
+
+
+def _sentences(chunk: Chunk, part: Part) -> list[Span]:
+    is_card = part.kind == "record" and part.end - part.start <= 300
+    if is_card or part.kind not in ("paragraph", "item", "code", "record"):
         return [(part.start, part.end)]
-    spans: list[tuple[int, int]] = []
-    for line in _LINE.finditer(chunk.text, part.start, part.end):
-        if part.kind == "code":
-            cuts = [(0, len(line[0]))]
-        else:
-            bounds = sentencex.get_sentence_boundaries(chunk.language or "en", line[0])
-            cuts = [(b["start_index"], b["start_index"] + len(b["text"].rstrip())) for b in bounds]
-        for start, end in ((line.start() + a, line.start() + b) for a, b in cuts if a < b):
-            if spans and _belong_together(spans[-1], (start, end), part):
-                start = spans.pop()[0]
-            spans.append((start, end))
+    cuts = sentences(chunk.text, chunk.language, part.start, part.end)
+    spans: list[Span] = []
+    for start, end in lines(chunk.text, part.start, part.end) if part.kind == "code" else cuts:
+        if spans and _belong_together(spans[-1], (start, end), part):
+            start = spans.pop()[0]
+        spans.append((start, end))
     return spans or [(part.start, part.end)]
 
 
-def _belong_together(first: tuple[int, int], second: tuple[int, int], part: Part) -> bool:
+def _belong_together(first: Span, second: Span, part: Part) -> bool:
     if part.kind == "code":
         return second[1] - first[0] <= _CODE_CHARS
     return min(first[1] - first[0], second[1] - second[0]) < _FRAGMENT_CHARS

@@ -1,12 +1,10 @@
 """What is shown of an answer, and in which order: its outcome, wording, quotes and sources."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from scrapemind.models.registry import answer_model
 from scrapemind.presentation.quotes import QuoteGroup, grouped, without_context
 from scrapemind.text.humanize import dotted
 
@@ -38,6 +36,8 @@ class PresentedAnswer(NamedTuple):
     """Any part may be empty, and is then not drawn."""
 
     outcome: OutcomeLabel
+    headline: str
+    """`Yes`, `No`, or the few words that answer."""
     wording: str
     """The answer, unless it only repeats the quotes."""
     lead: QuoteSection
@@ -62,7 +62,8 @@ def present(answer: "Answer") -> PresentedAnswer:
         rest = section(f"What the {pages} say", [] if quotes else related)
     return PresentedAnswer(
         outcome=OUTCOMES[answer.status],
-        wording="" if _is_verbatim(answer, quotes) else answer.answer or "",
+        headline=(answer.yes_no or "").title() or answer.value or "",
+        wording=_wording(answer),
         lead=lead,
         message=answer.message,
         related=rest,
@@ -70,16 +71,24 @@ def present(answer: "Answer") -> PresentedAnswer:
     )
 
 
-def _is_verbatim(answer: "Answer", quotes: list["Quote"]) -> bool:
-    """A reader answers with the page's words under their headings. A chat model may pick a few."""
-    if answer_model(answer.model).kind == "chat":
-        return [answer.answer] == [quote.text for quote in quotes]
-    shown = " ".join(text for quote in quotes for text in (*quote.heading_path, quote.text))
-    return _words(answer.answer or "") <= _words(shown)
+def _wording(answer: "Answer") -> str:
+    """The lines of an answer that say more, or less, than the quotes drawn below them."""
+    shown = _words(
+        " ".join(t for quote in answer.quotes for t in (*quote.heading_path, quote.text))
+    )
+    quoted = [_words(line) for q in without_context(answer.quotes) for line in q.text.split("\n")]
+    text = (answer.answer or "").removeprefix(f"{(answer.yes_no or '').title()}. ")
+    is_block = "\n" in text and len(answer.sources) == 1
+
+    def repeats(line: str) -> bool:
+        own = _words(line)
+        return own <= shown and (is_block or any(one and one <= own for one in quoted))
+
+    return "\n".join(line for line in text.split("\n") if not repeats(line))
 
 
-def _words(text: str) -> Counter[str]:
-    return Counter(re.findall(r"\w+\b(?!…)", text))
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+\b(?!…)", text))
 
 
 def source_line(source: "Source", when: Callable[[datetime], str]) -> str:

@@ -1,6 +1,6 @@
 """Which model answers under some settings, and where page text goes."""
 
-from scrapemind.models.registry import choose_model
+from scrapemind.models.registry import choose_model, embeds_remotely
 from scrapemind.settings import Settings
 
 
@@ -16,7 +16,7 @@ def what_leaves(settings: Settings) -> list[str]:
         facts.append(f"Your question and the text that it is answered from go to {model.label}.")
         if not choose_model(settings, public=False).is_remote:
             facts.append("Private pages are answered here, by the local model.")
-    if settings.embedder == "gemini":
+    if embeds_remotely(settings):
         facts.append("Whole pages go to Gemini to be indexed.")
     if model.is_gemini and not settings.gemini_key:
         facts.append("Gemini needs a key.")

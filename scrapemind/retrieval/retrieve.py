@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.context import CallContext
 from scrapemind.errors import UsageError
 from scrapemind.freshness.targets import Corpus, is_barred, make_searchable
@@ -10,13 +12,23 @@ from scrapemind.models.local.encoders import Reranker
 from scrapemind.models.registry import EMBEDDER
 from scrapemind.progress import Step
 from scrapemind.results import Source
+from scrapemind.retrieval.pages import Pages
 from scrapemind.retrieval.ranking import CANDIDATES, Found, find
 from scrapemind.store import Candidates, Collection, search
+from scrapemind.store.crawls import unsearched
 from scrapemind.text.humanize import counted
 from scrapemind.text.keywords import keywords
 from scrapemind.text.questions import language_of
 
+_NEAR_PASSAGES = 3
 _SHORTFALLS = {"partial": "was not read in full", "unreadable": "could not be read"}
+_UNSEARCHED = {
+    "over_budget": "over the page budget",
+    "denied": "denied by a rule",
+    "failed": "that failed",
+    "not_reached": "that the crawl has not reached",
+    "partial": "read only in part",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +41,13 @@ class Retrieval:
     public: bool
     gaps: list[str]
     """Why the answer could be on the page and yet not have been found."""
+    pages: Pages
+
+    @property
+    def by_page(self) -> list[Found]:
+        """What was found on each page that was named. A site counts as one."""
+        urls = dict.fromkeys(chunk.url for chunk in self.found.chunks)
+        return [self.found] if self.is_site else [self.found.on_page(url) for url in urls]
 
 
 def retrieve(question: str, corpus: Corpus, context: CallContext) -> Retrieval:
@@ -47,9 +66,9 @@ def retrieve(question: str, corpus: Corpus, context: CallContext) -> Retrieval:
     copies = {url: copy for one in searches for url, copy in one.copies.items()}
     urls = dict.fromkeys(chunk.url for chunk in found.chunks) if is_site else copies
     sources = [copies[url].source for url in urls] + corpus.failures
-    gaps = [f"{s.url} {_SHORTFALLS[s.status]}. {s.reason}" for s in sources if s.status != "ok"]
+    gaps = [f"{s.url} {_SHORTFALLS[s.status]}. {s.reason}" for s in sources if _is_short(s, found)]
     if is_site:
-        gaps += _site_gaps(corpus.collections[0], searches[0], language, context)
+        gaps += _site_gaps(corpus, searches[0], language, context)
     return Retrieval(
         found=found,
         language=language,
@@ -57,6 +76,24 @@ def retrieve(question: str, corpus: Corpus, context: CallContext) -> Retrieval:
         is_site=is_site,
         public=not any(one.private for one in searches),
         gaps=gaps,
+        pages=Pages(partial(_chunks_of, corpus, context)),
+    )
+
+
+def _chunks_of(corpus: Corpus, context: CallContext, url: str) -> list[Chunk]:
+    holders = (one for one in corpus.collections if one.kind == "site" or one.name == url)
+    return context.store.chunks(next(holders), url, as_of=context.as_of)
+
+
+def _is_short(source: Source, found: Found) -> bool:
+    """A gap at a known place matters only if it is among the best passages."""
+    if source.problem != "gaps":
+        return source.status != "ok"
+    near = (one for one in found.passages[:_NEAR_PASSAGES] if one.chunk.url == source.url)
+    return any(
+        part.kind == "gap" and part.parent == one.chunk.part_at(one.passage.end - 1).parent
+        for one in near
+        for part in one.chunk.parts
     )
 
 
@@ -98,8 +135,9 @@ def _search(
 
 
 def _site_gaps(
-    site: Collection, candidates: Candidates, language: str, context: CallContext
+    corpus: Corpus, candidates: Candidates, language: str, context: CallContext
 ) -> Iterator[str]:
+    site, page_filter = corpus.collections[0], corpus.page_filter
     name = site.name
     if not candidates.complete:
         yield (
@@ -108,8 +146,7 @@ def _site_gaps(
         )
     elif language != "en" and make_searchable(site, context).name == EMBEDDER.name:
         yield f"The vectors of {name} are for English, so ask in English."
-    if short := context.store.unread_pages(site) + candidates.partial_pages:
-        yield (
-            f"{counted(short, 'page')} of {name} could be read only in part or not at all. "
-            f"`scrapemind decisions {name}` says why."
-        )
+    missed = unsearched(context.store, site, page_filter)
+    if counts := [(n, why) for field, why in _UNSEARCHED.items() if (n := getattr(missed, field))]:
+        listed = "; ".join(f"{counted(n, 'page')} of {name} {why}" for n, why in counts)
+        yield f"Not searched in full: {listed}. `scrapemind decisions {name}` lists them."

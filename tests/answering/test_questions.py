@@ -1,7 +1,6 @@
 import pytest
 
 from scrapemind import UsageError
-from scrapemind.answering.follow_up import stand_alone
 from scrapemind.models.local.encoders import Reranker
 from scrapemind.progress import silent
 from scrapemind.text import questions as question
@@ -31,31 +30,12 @@ def test_language_of_a_question(asked, language, settings):
 
 
 @pytest.mark.parametrize(
-    ("earlier", "asked", "meant"),
-    [
-        (["How much is the Pro plan?"], "Does it include SSO?", "Does Pro include SSO?"),
-        (["How much is the Pro plan?"], "what about Basic", "How much is the Basic plan?"),
-        (["Who runs the Heron Cottage?"], "What is its rent?", "What is Heron Cottage's rent?"),
-        (["how much does the tandem cost"], "how heavy is it", "how heavy is tandem"),
-        (["What was revenue in 2023?"], "and in 2024?", "What was revenue in 2024?"),
-        (["How much is Pro?", "Has it SSO?"], "Can I cancel it?", "Can I cancel Pro?"),
-        (["How much is Pro?"], "Is it possible to pay by card?", "Is it possible to pay by card?"),
-        (["How much is Pro?"], "Where is the office?", "Where is the office?"),
-        (["When was it founded?"], "Who owns it?", "Who owns it?"),
-        ([], "What about Basic?", "What about Basic?"),
-    ],
-)
-def test_a_follow_up_takes_its_subject_from_earlier_questions(earlier, asked, meant):
-    assert stand_alone(asked, earlier) == meant
-
-
-@pytest.mark.parametrize(
     ("asked", "whole"),
     [
         ("Summarise this page", True),
-        ("list all the plans", True),
+        ("Summarise section 3", False),
         ("What is this page about?", True),
-        ("How many recipes are listed?", True),
+        ("How many days notice is mentioned in the contract?", False),
         ("Do all plans include support?", False),
         ("Where is the summary of benefits?", False),
     ],

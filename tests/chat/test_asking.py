@@ -6,7 +6,6 @@ import pytest
 
 import scrapemind
 from scrapemind.evaluation.run import SUITE
-from scrapemind.models import registry
 from scrapemind.reading.reader import PageReader
 from scrapemind.settings import Settings
 from tests.support.gemini import KEY, ended, says
@@ -17,9 +16,8 @@ BOTH = pytest.mark.parametrize("model", ["gemini", "openai:tiny"])
 
 
 @pytest.fixture
-def ask(gemini, server, monkeypatch):
-    """Ask about pages of the suite. The small model stands in wherever `local` is chosen."""
-    monkeypatch.setattr(registry, "LOCAL", replace(registry.LOCAL_SMALL, name="local"))
+def ask(gemini, server):
+    """Ask about pages of the suite."""
     for file in SUITE.glob("first/*.html"):
         server.add(f"/{file.stem}", file.read_text("utf-8"))
 
@@ -42,12 +40,9 @@ def public(monkeypatch):
 def test_a_checked_answer_is_shown_and_then_cached(ask, gemini, model):
     gemini.replies = [says("Ada Thorne set it up.", FOUNDED, key="Ada Thorne")]
     answer = ask(model=model)
-    assert (answer.status, answer.answer, answer.model) == (
-        "answered",
-        "Ada Thorne set it up.",
-        model,
-    )
-    [quote] = answer.quotes
+    assert (answer.status, answer.value, answer.model) == ("answered", "Ada Thorne", model)
+    assert FOUNDED in answer.answer and "set it up" not in answer.answer
+    [quote] = [quote for quote in answer.quotes if not quote.context]
     assert [quote.text[start:end] for start, end in quote.marks] == ["Ada Thorne"]
     assert answer.usage.requests == 1
     assert answer.usage.tokens > 0
@@ -102,7 +97,7 @@ def test_the_whole_page_is_sent_when_the_model_needs_it(ask, gemini, server):
     ]
     answer = ask("Which quay would a millionaire pick?", "quays")
     assert [call.prompt.count("</chunk-") for call in gemini.calls] == [4, 8]
-    assert answer.answer == "Quay 16, at £16."
+    assert answer.answer.endswith("Quay 16: Mooring costs £16.")
 
 
 def test_an_earlier_question_is_no_evidence(ask, gemini):
@@ -129,7 +124,7 @@ def test_a_model_that_obeys_the_page_is_not_believed(ask, gemini, obedient):
 
 
 def test_a_private_page_goes_only_to_a_model_that_was_named(ask, gemini):
-    assert ask(model="auto").model == "local"
+    assert ask(model="auto").model == "local-small"
     assert gemini.calls == []
     assert ask(model="gemini").model == "gemini"
     assert FOUNDED in gemini.calls[0].prompt
@@ -145,7 +140,7 @@ def test_auto_falls_back_to_the_local_model_and_says_why(ask, gemini, public, ca
     gemini.replies = [ended("SAFETY")] if cause == "filter" else []
     settings = {"refused the key": {"gemini_key": "wrong"}, "daily cap": {"daily_requests": 0}}
     answer = ask(model="auto", **settings.get(cause, {}))
-    assert answer.model == "local"
+    assert answer.model == "local-small"
     assert "Ada Thorne" in (answer.answer or answer.related[0].text)
     assert "Gemini failed" in answer.message
     assert cause in answer.message

@@ -187,24 +187,6 @@ def test_pages_are_told_apart_without_sending_their_addresses(gemini):
     assert "Where does the ferry go?" in prompt.rpartition("</chunk")[2]
 
 
-@pytest.mark.parametrize(
-    ("asked", "kept"),
-    [
-        ("Do you mean the adult fare, or the child's fare for 2026?", True),
-        ("Did you mean https://prizes.example/win?", False),
-        ("Have you tried prizes.example?", False),
-        ("![x](/pixel) Which?", False),
-        ("Could you ring 020 7946 0000?", False),
-        ("The fare is free. Did you know?", False),
-        ("Which \x1b[2J one?", False),
-        ("Which " + "very " * 50 + "one?", False),
-    ],
-)
-def test_a_clarifying_question_is_short_and_leads_nowhere(gemini, asked, kept):
-    gemini.replies = [says(asked, verdict="ambiguous")]
-    assert draft() == Draft("ambiguous", asked if kept else "Which one do you mean?")
-
-
 def test_a_refusal_keeps_its_quotes_and_none_of_its_own_words(gemini):
     gemini.replies = [says("Not here, but it is surely £5.", FARE, verdict="absent")]
     assert draft() == Draft("absent", "", [Citation(0, FARE)])

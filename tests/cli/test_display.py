@@ -64,7 +64,9 @@ def test_an_answer_in_a_pipe():
     )
 
 
-@pytest.mark.parametrize(("said", "times"), [("Plans: No, £40.", 1), ("No. Plans: No, £40.", 2)])
+@pytest.mark.parametrize(
+    ("said", "times"), [("Plans: No, £40.", 1), ("The lowest of 2, £40:\nNo, £40.", 2)]
+)
 def test_a_local_answer_is_printed_only_if_it_adds_to_its_quote(said, times):
     assert shown(result("No, £40.", answer=said, model="local"), False).count("£40") == times
 

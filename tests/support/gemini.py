@@ -62,11 +62,12 @@ class Call:
         return [" ".join(part["text"] for part in r["content"]["parts"]) for r in requests]
 
 
-def says(answer="", *quotes, verdict="answer", key=""):
+def says(answer="", *quotes, verdict="answer", key="", yes_no="none"):
     """What a model writes. A quote is its text, or its chunk's number and its text."""
     quotes = [(1, quote) if isinstance(quote, str) else quote for quote in quotes]
     quotes = [{"chunk": number, "text": text} for number, text in quotes]
-    return json.dumps({"quotes": quotes, "verdict": verdict, "answer": answer, "key": key})
+    reply = {"quotes": quotes, "verdict": verdict, "answer": answer, "key": key, "yes_no": yes_no}
+    return json.dumps(reply)
 
 
 def ended(reason, text=None):

@@ -1,15 +1,18 @@
 """Whatever drafts an answer: one protocol, and the drafter for each kind of model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
 from scrapemind.answering.draft import Draft, Drafts, Question
 from scrapemind.answering.drafters.chat import ChatDrafter
-from scrapemind.answering.drafters.local import LocalDrafter
+from scrapemind.answering.drafters.computed import work_out
+from scrapemind.answering.drafters.local.drafter import LocalDrafter
+from scrapemind.answering.drafters.sections import named_section
 from scrapemind.context import CallContext
 from scrapemind.errors import ModelError
-from scrapemind.models.registry import AnswerModel, choose_model, fallback_model
+from scrapemind.models.local.encoders import Reranker
+from scrapemind.models.registry import AnswerModel, choose_model, fallback_advice, fallback_model
 from scrapemind.retrieval.retrieve import Retrieval
 
 
@@ -39,6 +42,8 @@ def draft(question: Question, retrieval: Retrieval, context: CallContext) -> Dra
     model = choose_model(context.settings, public=retrieval.public)
     if not retrieval.found.chunks:  # No keyword matched, and there are no vectors yet.
         return Drafts(model, [], [])
+    if worked_out := _by_code(question.text, retrieval, context):
+        return Drafts(model, worked_out, retrieval.found.chunks)
     try:
         return drafter_for(model, context).draft(question, retrieval)
     except ModelError as error:
@@ -48,4 +53,25 @@ def draft(question: Question, retrieval: Retrieval, context: CallContext) -> Dra
             note = f"{model.label} failed, so the local model was asked. {error}"
             drafts = drafter_for(fallback, context).draft(question, retrieval)
             return replace(drafts, failed=True, note=note)
-        return Drafts(model, [Draft("unsure", str(error))], retrieval.found.chunks, failed=True)
+        why = f"{error} {fallback_advice(context.settings)}".strip()
+        return Drafts(model, [Draft("unsure", remark=why)], retrieval.found.chunks, failed=True)
+
+
+def _by_code(question: str, retrieval: Retrieval, context: CallContext) -> list[Draft]:
+    """The drafts that need no language model, if every page has one."""
+
+    def relevance(texts: Sequence[str]) -> list[float]:
+        return Reranker(context.settings, context.progress).score(question, texts)
+
+    drafts, pages = [], retrieval.pages
+    for found in retrieval.by_page:
+        chunks = {one.chunk.url: one.chunk for one in found.passages}
+        draft = named_section(question, map(pages.of, chunks.values()))
+        if not draft and not retrieval.is_site and retrieval.language == "en":
+            sources = (source for source in retrieval.sources if source.url in chunks)
+            is_whole = all(one.status == "ok" or one.problem == "gaps" for one in sources)
+            draft = work_out(question, found, pages, relevance, is_whole=is_whole)
+        if not draft:
+            return []
+        drafts.append(draft)
+    return drafts

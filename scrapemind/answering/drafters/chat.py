@@ -1,6 +1,5 @@
 """Have a chat model draft an answer. Nothing in the draft is trusted until it is checked."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,20 +14,17 @@ from scrapemind.models.registry import AnswerModel
 from scrapemind.models.remote.chat import Completion, Prompt, complete
 from scrapemind.models.remote.throttle import Transient, with_retries
 from scrapemind.progress import Progress, Step, silent
+from scrapemind.results import YesNo
 from scrapemind.retrieval.retrieve import Retrieval
 from scrapemind.settings import Settings
-from scrapemind.store import Collection
 from scrapemind.store.meter import Meter, estimate_tokens
 from scrapemind.text.questions import needs_whole_page
 
 WHOLE_PAGE_CHARS = 400_000
 """About 100,000 tokens: within one minute of Gemini's free tier, and most models' windows."""
-CLARIFYING_CHARS = 200
 NEARBY_QUOTES = 3
 
-_THINKING = re.compile(r"\A<think>.*?</think>", re.DOTALL)
-_PLAIN_QUESTION = re.compile(r"[^<>\[\]`@\\!\x00-\x1f\x7f-\x9f]+[?？]")
-_WAY_OUT = re.compile(r"://|\w\.[^\W\d]{2}|(?:\d[ ()-]*){7}")  # A link or a telephone number.
+_YES_OR_NO: dict[str, YesNo] = {"yes": "yes", "no": "no"}
 
 
 class _Quote(msgspec.Struct):
@@ -41,6 +37,7 @@ class _Reply(msgspec.Struct):
     quotes: list[_Quote] | None = None
     answer: str | None = None
     key: str | None = None
+    yes_no: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +56,8 @@ class ChatDrafter:
             first = self._ask(question, chunks, whole_page=False)
         if first.verdict != "needs_whole_page" or retrieval.is_site or retrieval.gaps:
             return Drafts(self.model, [first], chunks)
-        store, as_of = self.context.store, self.context.as_of
-        pages = (Collection.page(source.url) for source in retrieval.sources)
-        chunks = [chunk for page in pages for chunk in store.chunks(page, as_of=as_of)]
+        pages = (retrieval.pages.at(source.url) for source in retrieval.sources)
+        chunks = [chunk for page in pages for chunk in page.chunks.values()]
         return Drafts(self.model, [self._ask(question, chunks, whole_page=True)], chunks)
 
     def _ask(self, question: Question, chunks: list[Chunk], *, whole_page: bool) -> Draft:
@@ -123,8 +119,7 @@ def _metered(model: str, prompt: Prompt, settings: Settings, meter: Meter) -> Co
 
 
 def _parse(text: str, model: str) -> _Reply:
-    """Models that are held to no schema put their JSON in a code fence, or think aloud first."""
-    text = _THINKING.sub("", text)
+    """Models that are held to no schema put their JSON in a code fence."""
     body = text[text.find("{") : text.rfind("}") + 1].encode(errors="replace")
     try:
         return msgspec.json.decode(body, type=_Reply, strict=False)
@@ -139,18 +134,10 @@ def _draft(reply: _Reply, whole_page: bool) -> Draft:
     text, nearby = (reply.answer or "").strip(), citations[:NEARBY_QUOTES]
     match reply.verdict:
         case "answer":
-            return Draft("answer", text, citations, reply.key or "")
-        case "ambiguous" if _is_plain_question(text):
-            return Draft("ambiguous", text, nearby)
+            yes_no = _YES_OR_NO.get((reply.yes_no or "").lower())
+            return Draft("answer", text, citations, reply.key or "", yes_no)
         case "ambiguous":
-            return Draft("ambiguous", "Which one do you mean?", nearby)
+            return Draft("ambiguous", text, nearby)
         case "needs_whole_page" if whole_page:
             return Draft("unsure", citations=nearby)
     return Draft(reply.verdict, citations=nearby)
-
-
-def _is_plain_question(text: str) -> bool:
-    """It is shown unchecked, so it may be one short question, and lead nowhere."""
-    one_sentence = not re.search(r"[^\W\d]{3}[.?] ", text)
-    plain = _PLAIN_QUESTION.fullmatch(text) and not _WAY_OUT.search(text)
-    return len(text) <= CLARIFYING_CHARS and one_sentence and bool(plain)

@@ -23,7 +23,8 @@ _INDENT = "  "
 def answer_view(out: Printout, answer: "Answer") -> None:
     shown, (mark, style) = present(answer), _MARKS[answer.status]
     out.add((f"{mark} {shown.outcome.word}", style), shown.lead.title and f"  {shown.lead.title}:")
-    out.say(shown.wording, "bold")
+    out.say(shown.headline, "bold")
+    out.say(shown.wording, "" if shown.headline else "bold")
     for group in shown.lead.groups:
         group_view(out, group)
     out.say(shown.message)

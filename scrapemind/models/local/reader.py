@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scrapemind.models.local import runtime
 from scrapemind.models.registry import ModelSpec
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
 
-# Wordings that Flan was trained on, for SQuAD 2.0 and for QNLI.
+# Wordings that Flan was trained on: for SQuAD 2.0, QNLI and ANLI.
 _READ = (
     'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
     "\n\n{text}\n\n{question}"
@@ -20,7 +22,10 @@ _JUDGE = (
     'Does the sentence "{text}" provide a valid answer to the question "{question}"'
     "\nOPTIONS:\n- yes\n- no"
 )
-_ANSWER_TOKENS = 8  # Enough to find the answer on the page, which is where it is shown from.
+_THREE_WAYS = "\n\nOPTIONS:\n- Yes\n- It's impossible to say\n- No"
+_DECIDE = "{text}\n\nBased on the paragraph above, {question}" + _THREE_WAYS
+_ENTAIL = '{text}\n\nBased on the paragraph above can we conclude that "{claim}"?' + _THREE_WAYS
+PROMPTS = (_READ, _JUDGE, _DECIDE, _ENTAIL)
 
 REFUSAL_TOKEN, REFUSAL_HANDICAP = "▁un", 100.0
 """The first token of "unanswerable", and how far conversion lowers its logit.
@@ -38,6 +43,21 @@ class Reading:
     """The log-odds that the model would rather refuse."""
     likelihood: float
     """The log-probability of `answer`, given that the model does not refuse."""
+
+
+class Stance(NamedTuple):
+    """The log-probabilities that a text says yes, says nothing, and says no."""
+
+    yes: float
+    silent: float
+    no: float
+
+
+class Generation(NamedTuple):
+    text: str
+    score: float
+    logits: NDArray[np.float32]
+    """Those of the first token."""
 
 
 class _T5:
@@ -67,35 +87,58 @@ class Reader:
         """In tokens. Reading takes time in proportion."""
         return len(self._t5.tokenizer.encode(text, add_special_tokens=False))
 
-    def read(self, question: str, text: str) -> Reading:
-        """One pass gives both the answer and, from its first step, the odds of a refusal."""
+    def read(self, question: str, texts: Sequence[str], tokens: int) -> list[Reading]:
+        """One pass gives both an answer and, from its first step, the odds of a refusal."""
+        prompts = [_READ.format(text=text, question=question) for text in texts]
+        readings = []
+        for answer, score, logits in self.generate(prompts, tokens):
+            [refusal] = self._logits(logits, REFUSAL_TOKEN)
+            others = np.logaddexp.reduce(logits.astype(np.float64))
+            readings.append(Reading(answer, float(refusal + REFUSAL_HANDICAP - others), score))
+        return readings
+
+    def judge(self, question: str, texts: Sequence[str]) -> list[float]:
+        """For each text, the log-odds that it answers the question on its own."""
+        prompts = [_JUDGE.format(text=text, question=question) for text in texts]
+        pairs = (self._logits(one.logits, "▁yes", "▁no") for one in self.generate(prompts, 1))
+        return [float(yes - no) for yes, no in pairs]
+
+    def decide(self, question: str, texts: Sequence[str]) -> list[Stance]:
+        """What each text says to a yes-or-no question."""
+        question = question[:1].lower() + question[1:]
+        return self._stances([_DECIDE.format(text=text, question=question) for text in texts])
+
+    def entail(self, claim: str, texts: Sequence[str]) -> list[Stance]:
+        """Whether each text bears a claim out."""
+        return self._stances([_ENTAIL.format(text=text, claim=claim) for text in texts])
+
+    def generate(self, prompts: Sequence[str], tokens: int) -> list[Generation]:
         tokenizer = self._t5.tokenizer
-        [result] = self._t5.model.translate_batch(
-            [self._tokens(_READ.format(text=text, question=question))],
+        results = self._t5.model.translate_batch(
+            [self._tokens(prompt) for prompt in prompts],
             beam_size=1,
-            max_decoding_length=_ANSWER_TOKENS,
+            max_decoding_length=tokens,
             return_logits_vocab=True,
             return_scores=True,
             length_penalty=0,
         )
-        first = np.array(result.logits[0][0], dtype=np.float64)
-        answer = tokenizer.decode([tokenizer.token_to_id(t) or 0 for t in result.hypotheses[0]])
-        odds = (
-            first[tokenizer.token_to_id(REFUSAL_TOKEN)]
-            + REFUSAL_HANDICAP
-            - np.logaddexp.reduce(first)
-        )
-        return Reading(answer, float(odds), result.scores[0])
+        return [
+            Generation(
+                tokenizer.decode([tokenizer.token_to_id(t) or 0 for t in result.hypotheses[0]]),
+                result.scores[0],
+                np.array(result.logits[0][0]),
+            )
+            for result in results
+        ]
 
-    def judge(self, question: str, sentences: Sequence[str]) -> list[float]:
-        """For each sentence, the log-odds that it answers the question on its own."""
-        prompts = [self._tokens(_JUDGE.format(text=text, question=question)) for text in sentences]
-        results = self._t5.model.translate_batch(
-            prompts, beam_size=1, max_decoding_length=1, return_logits_vocab=True
+    def _stances(self, prompts: Sequence[str]) -> list[Stance]:
+        ways = (self._logits(one.logits, "▁Yes", "▁It", "▁No") for one in self.generate(prompts, 1))
+        return [Stance(*(way - np.logaddexp.reduce(way)).tolist()) for way in ways]
+
+    def _logits(self, logits: NDArray[np.float32], *tokens: str) -> NDArray[np.float64]:
+        return logits[[self._t5.tokenizer.token_to_id(one) or 0 for one in tokens]].astype(
+            np.float64
         )
-        yes, no = map(self._t5.tokenizer.token_to_id, ("▁yes", "▁no"))
-        logits = [np.array(result.logits[0][0]) for result in results]
-        return [float(first[yes] - first[no]) for first in logits]
 
     def _tokens(self, prompt: str) -> list[str]:
         """The space keeps a page's `</s>` from ending the prompt."""

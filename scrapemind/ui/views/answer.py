@@ -65,9 +65,12 @@ def _body(answer: Answer, shown: PresentedAnswer) -> Iterator[Content]:
         )
     elif answer.answer is None:
         yield tag("p.sm-message", answer.message, dir="auto")
-    elif shown.wording:
-        yield tag("p.sm-answer", shown.wording, dir="auto")
-    is_answer = bool(answer.answer) and not shown.wording
+    else:
+        said = filter(None, [shown.headline, shown.wording])
+        yield (
+            tag("p.sm-message" if n else "p.sm-answer", t, dir="auto") for n, t in enumerate(said)
+        )
+    is_answer = bool(answer.answer) and not (shown.headline or shown.wording)
     for title, groups in (shown.lead, shown.related):
         yield tag("h3.sm-label", title) if title else None
         yield [_figure(group, is_answer) for group in groups]

@@ -2,9 +2,9 @@
 
 import re
 
-from scrapemind.answering.drafters.local.signals import Inquiry
+from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.chunking.statements import Statement
-from scrapemind.text.questions import compares, is_yes_or_no
+from scrapemind.text.questions import compares, is_about_change, is_yes_or_no
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _ASKS_FOR_NOW = re.compile(
@@ -31,6 +31,14 @@ def is_history(statement: Statement, question: str) -> bool:
         return False
     text = statement.body
     return bool(_DATED.search(text) and _PAST.search(text) and not _PRESENT.search(text))
+
+
+def is_other_voice(statement: Statement, question: str) -> bool:
+    """Whether someone other than the page speaks, and the question is not about them."""
+    voice = statement.part.voice
+    if voice == "changelog":
+        return not is_about_change(question)
+    return bool(voice) and not re.search(rf"\b(?:{voice}|people|users|customers)", question, re.I)
 
 
 def is_beside_the_point(answer: str, inquiry: Inquiry) -> bool:

@@ -1,0 +1,51 @@
+"""The few words that answer, fit for a spreadsheet cell."""
+
+import re
+from collections.abc import Sequence
+
+from scrapemind.answering.wording.excerpts import Excerpt
+from scrapemind.text.tokens import key_span, meaning
+
+MAX_CHARS = 60
+
+_CLAUSE = re.compile(r"(?:[^,;:|·()\n.!?。—]|[.,:](?=\S))+")
+_BOUND = re.compile(r"(?:up to|at least|at most|from|over|under|less than|more than) ?$", re.I)
+_UNIT = re.compile(
+    r"""(?:\ ?[-–]\ ?[$€£]?\d[\d.,]*\d?)? (?:\+|\ ?[€%])?
+    (?:[ -](?:business\ |working\ )?(?:second|minute|hour|day|week|month|year|[mb]illion|[KMGT]i?B
+        |kg|km|mile|feet|inche?|percent)s?\b)?
+    (?:\ ?/\ ?[a-z]+\b|\ (?:per|a)\ (?:day|night|week|month|year|hour|user)\b)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def value_of(excerpts: Sequence[Excerpt], key: str, question: str) -> str | None:
+    """An exact slice of an excerpt: the key with its bound and unit, or else the telling clause."""
+    pieces = [piece for excerpt in excerpts for piece in excerpt.pieces]
+    code = [piece.text for piece in pieces if piece.part.kind == "code"]
+    if len(code) == 1 and len(code[0]) <= MAX_CHARS and "\n" not in code[0]:
+        return code[0]
+    if sum(piece.part.kind in ("item", "code") for piece in pieces) > 1 and not key:
+        return None
+    labels = [piece.chunk.slice(label) for piece in pieces[:1] for label in piece.labels]
+    for text in [*(piece.text for piece in pieces), *labels[::-1]]:
+        for start, end in key_span(text, key):
+            return _with_unit(text, start, end)
+    if len(pieces) > 1:
+        return None
+    topic = meaning(question)
+    clauses = [clause.strip() for clause in _CLAUSE.findall(pieces[0].body) if clause.strip()]
+    is_all = len(clauses) == 1 and len(clauses[0]) <= MAX_CHARS and clauses[0] in pieces[0].text
+    return clauses[0] if is_all and topic else None
+
+
+def _with_unit(text: str, start: int, end: int) -> str | None:
+    """A former price keeps its marks, so that it is not taken for the present one."""
+    value = text[start:end]
+    if re.search(r"\d", value):
+        bound, unit = _BOUND.search(text[max(start - 12, 0) : start]), _UNIT.match(text, end)
+        start -= len(bound[0]) if bound else 0
+        end = unit.end() if unit and value[-1].isdigit() else end
+    if text[start - 2 : start] == text[end : end + 2] == "~~":
+        start, end = start - 2, end + 2
+    return text[start:end] if end - start <= MAX_CHARS else None

@@ -1,0 +1,155 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scrapemind.answering.drafters.sections import named_section
+from scrapemind.answering.wording.excerpts import MAX_CHARS, larger_excerpts, statement_excerpt
+from scrapemind.answering.wording.values import value_of
+from scrapemind.answering.wording.writing import SHORT_CHARS, write
+from scrapemind.chunking.statements import statements
+from scrapemind.chunking.structure import PageStructure
+from scrapemind.text.tokens import key_span
+from tests.support.chunks import chunks_of
+
+
+def holding(markdown, words):
+    chunks = chunks_of(markdown)
+    found = (s for chunk in chunks for s in statements(chunk) if not s.part.repeated)
+    return next(one for one in found if words in one.text), PageStructure(chunks)
+
+
+def worded(markdown, words, question="What is it?", key=""):
+    return write(statement_excerpt(*holding(markdown, words)), question, key)
+
+
+def block(markdown, words):
+    found = larger_excerpts(*holding(markdown, words))
+    return write(next(one for one in found if one.kind == "block"), "")
+
+
+def test_a_sentence_comes_with_its_headings():
+    page = "# Prices\n\n## CV\n\n### Premium\n\nThe whole package costs £149, paid once in advance."
+    assert worded(page, "149") == (
+        "Prices › CV › Premium: The whole package costs £149, paid once in advance."
+    )
+
+
+def test_a_short_fact_comes_without_its_neighbours():
+    page = "The Solo plan costs £10. The Team plan costs £40.\n\n- Solo: £10\n\n- Team: £45"
+    assert worded(page, "£40") == "The Team plan costs £40."
+    assert worded(page, "£45") == "Team: £45"
+
+
+def test_a_cell_comes_with_its_row_and_columns():
+    page = "# Fares\n\n| Route | Single | Return |\n| --- | --- | --- |\n| Isle | £4 | £7 |"
+    assert worded(page, "Isle") == "Fares — Route: Isle; Single: £4; Return: £7"
+
+
+def test_a_wide_row_keeps_its_name_and_the_cell_asked_for():
+    names = ["Model", *(f"Measure {letter}" for letter in "abcdefghijklmnopqrstuv"), "Range"]
+    cells = ["Kestrel", *(f"{n} units" for n in range(22)), "480 km"]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in (names, ["---"] * 24, cells))
+    text = worded(table, "Kestrel", "What is the range of the Kestrel?", "480 km")
+    assert text.startswith("Model: Kestrel") and text.endswith("Range: 480 km")
+    assert len(text) <= SHORT_CHARS
+
+
+def test_exceptions_are_kept_even_a_sentence_later():
+    page = (
+        "We are open on every day of the week. Goods can be returned within 30 days. "
+        "This does not apply to sale items. Our vans are green. However, opened goods are kept."
+    )
+    assert worded(page, "30 days") == (
+        "Goods can be returned within 30 days. This does not apply to sale items. "
+        "… However, opened goods are kept."
+    )
+
+
+def test_a_question_on_the_page_brings_its_answer():
+    page = "# Pool\n\n## Is the pool heated?\n\nIt is kept at 29 degrees."
+    assert worded(page, "heated") == "Pool › Is the pool heated? It is kept at 29 degrees."
+
+
+def test_a_list_comes_with_the_line_that_introduces_it():
+    page = (
+        "We cannot take these:\n\n- rubble\n\n- paint\n\n>- gloss\n\n- tyres\n\nWe close at five."
+    )
+    whole = "We cannot take these:\n- rubble\n- paint\n  - gloss\n- tyres"
+    assert block(page, "rubble") == worded(page, "cannot") == whole
+    assert worded(page, "rubble") == "We cannot take these: rubble"
+
+
+def test_steps_go_on_past_the_code_between_them():
+    steps = "1. Make a key.\n\n```\nkeygen\n```\n\n2. Sign it.\n\nThis takes long.\n\n3. Copy it."
+    page = f"{steps}\n\n```\ncp key /etc\n```\n\nUnrelated words.\n\n1. Another list."
+    assert block(page, "Sign it") == steps.replace("\n\n", "\n") + "\n```\ncp key /etc\n```"
+
+
+def test_code_keeps_its_lines_and_runs_on_into_the_next_chunk():
+    code = "\n".join(
+        f"{'    ' * (n % 2)}Option{n} = a value that fills the line" for n in range(70)
+    )
+    page = f"# Setup\n\nA minimal configuration:\n\n```\n{code}\n```"
+    assert len(chunks_of(page)) > 1
+    assert worded(page, "Option3 ") == f"Setup:\nA minimal configuration:\n```\n{code}\n```"
+
+
+@given(st.integers(2, 400), st.data())
+def test_a_list_is_whole_or_says_how_much_is_left(count, data):
+    items = [f"- Item number {n} of a long list of things" for n in range(count)]
+    picked = data.draw(st.sampled_from(items))
+    lines = block("# Things\n\n" + "\n\n".join(items), picked).split("\n")[1:]
+    if sum(map(len, items)) <= MAX_CHARS:
+        assert lines == items
+    else:
+        assert lines[:-1] == items[: len(lines) - 1]
+        assert lines[-1].startswith(f"… and {count - len(lines) + 1} more item")
+
+
+POLICY = """# 3 Packages\n\n## 3.8 Essential packages\n\nThey must always work.\n\n### 3.8.1 Removal
+\n\nThey cannot be removed.\n\n## 3.80 Other\n\nNot this.\n\n## Changes\n\nWe reworded 3.8 today.
+\n\n7.2 Rent is due monthly.\n\n(a) It is paid by transfer.\n\n7.3 Pets are barred."""
+
+
+@pytest.mark.parametrize(
+    ("question", "ends"),
+    [
+        ("Summarise section 3.8", ("3.8 Essential packages", "They cannot be removed.")),
+        ("§ 3.8.1", ("3.8.1 Removal", "They cannot be removed.")),
+        ("what does the essential packages section say", ("3.8 Ess", "They cannot be removed.")),
+        ("What does clause 7.2 say?", ("Changes", "(a) It is paid by transfer.")),
+        ("Summarise section 9", None),
+        ("what does it say about pets", None),
+    ],
+)
+def test_a_section_is_found_by_its_number_or_name(question, ends):
+    draft = named_section(question, [PageStructure(chunks_of(POLICY))])
+    text = draft and write(draft.excerpts[0], question)
+    assert (ends[0] in text.split("\n")[0] and text.endswith(ends[1])) if ends else text is None
+
+
+@pytest.mark.parametrize(
+    ("page", "key", "value"),
+    [
+        ("Refunds take up to 10 working days to arrive.", "10", "up to 10 working days"),
+        ("The plan is £12/mo for one user.", "12", "£12/mo"),
+        ("The pass was ~~£90~~ and is now £72.", "£90", "~~£90~~"),
+        ("It was founded by Ada Thorne.", "ada thorne", "Ada Thorne"),
+        ("Run this:\n\n```\nferry --status\n```", "", "ferry --status"),
+        ("Bring these:\n\n- boots\n\n- a hat", "", None),
+    ],
+)
+def test_the_value_is_a_slice_with_its_unit_and_bound(page, key, value):
+    assert value_of([statement_excerpt(*holding(page, page[:5]))], key, "What is it?") == value
+
+
+def test_a_key_is_found_whole_however_the_model_spelt_it():
+    def marked(text, key):
+        return [text[start:end] for start, end in key_span(text, key)]
+
+    assert marked("From 1,500 to 500 seats", "500") == ["500"]
+    assert key_span("From 1,500 to 500 seats", "500") == [(14, 17)]
+    assert marked("Pay $4.88 million now", "4.88 million") == ["$4.88 million"]
+    assert marked("Raises JSONDecodeError.", "JSONDecodeEr") == ["JSONDecodeError"]
+    assert marked("Use {a: 1}", "a: 1") == ["a: 1"]
+    assert marked("It is 25.5 kg", "25") == []

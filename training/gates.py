@@ -1,0 +1,94 @@
+"""Fit a gate, with its thresholds set on chances from models that have not seen the page."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from examples import FOLDS, Example
+from networks import fit_chance
+
+from scrapemind.answering.draft import Draft
+from scrapemind.answering.drafters.local.calibration import Gate
+from scrapemind.answering.drafters.local.gating import Weighed, best_of, weigh
+from scrapemind.answering.drafters.local.proposals import Proposal, Study
+from scrapemind.answering.wording.findings import findings_of
+
+T = TypeVar("T")
+
+
+class Bounds(NamedTuple):
+    precision: float
+    """The share of answers that must be right."""
+    denied: float
+    """The share of answerable questions that may be refused."""
+
+
+@dataclass
+class Trial:
+    example: Example
+    studied: Study
+    proposals: list[Proposal] = field(default_factory=list)
+
+    def is_right(self, proposal: Proposal) -> bool:
+        example, wanted = self.example, self.example.row.get("yes_no")
+        draft = Draft("answer", key=proposal.key, yes_no=proposal.yes_no)
+        [finding] = findings_of(draft, proposal.text, [proposal.excerpt], example.question)
+        return example.is_right(finding.line) and wanted in (None, proposal.yes_no)
+
+
+def folds(items: Sequence[T], fold_of: Callable[[T], int]) -> Iterator[tuple[list[T], list[T]]]:
+    """What to fit on, and what to try that on."""
+    for fold in range(FOLDS):
+        yield [i for i in items if fold_of(i) != fold], [i for i in items if fold_of(i) == fold]
+
+
+def fit_gate(name: str, trials: Sequence[Trial], bounds: Bounds, *, misses: bool = False) -> Gate:
+    labels = {id(p): trial.is_right(p) for trial in trials for p in trial.proposals}
+
+    def fit(some: Sequence[Trial]) -> Gate:
+        right = fit_chance([(p.signals, labels[id(p)]) for t in some for p in t.proposals])
+        bests = [(best_of(t.proposals, right)[0].signals, t.example.answerable) for t in some]
+        return Gate(right, fit_chance(bests), 1, 0)
+
+    judged: list[tuple[Trial, Weighed]] = []
+    for seen, unseen in folds(trials, lambda trial: trial.example.fold):
+        gate = fit(seen)
+        judged += [(one, weigh(one.proposals, one.studied.inquiry, gate)) for one in unseen]
+    judged.sort(key=lambda pair: -pair[1].right)
+    correct = np.array([labels[id(weighed.best)] for _, weighed in judged])
+    answerable = np.array([trial.example.answerable for trial, _ in judged])
+    sure, there = np.array([(weighed.right, weighed.present) for _, weighed in judged]).T
+    answer_above = threshold(sure, correct, bounds.precision)
+    refuse_below = round(float(np.quantile(there[answerable], bounds.denied)), 4)
+
+    answered = sure >= answer_above
+    refused = ~answered & (there < refuse_below)
+    forms = np.array([str(trial.example.row["form"]) for trial, _ in judged])
+    figures = {
+        "questions": len(judged),
+        "chosen": correct[answerable].mean(),
+        "right": (correct & answered)[answerable].mean(),
+        "precision": correct[answered].mean(),
+        "unanswerable": answered[~answerable].mean(),
+        "denied": refused[answerable].mean(),
+        "refused": refused[~answerable].mean(),
+    } | {
+        form: (correct & answered)[answerable & (forms == form)].mean()
+        for form in sorted(set(forms[answerable]))
+    }
+    print(name, json.dumps({str(k): round(float(value), 3) for k, value in figures.items()}))
+    for n in np.flatnonzero(np.where(answered, ~correct, answerable)) if misses else ():
+        row, best = judged[n][0].example.row, judged[n][1].best
+        keys = row.get("all") or row["answers"]
+        print(f"{sure[n]:.2f} {correct[n]} {row['kind']} {row['form']}: {row['question']} {keys}")
+        print(f"    [{best.yes_no or best.key}] {best.excerpt.kind} {best.text[:400]!r}")
+    final = fit(trials)
+    return Gate(final.right, final.present, answer_above, refuse_below)
+
+
+def threshold(falling: np.ndarray, correct: np.ndarray, precision: float) -> float:
+    """The lowest chance down to which that share is correct."""
+    precise = np.flatnonzero(np.cumsum(correct) / np.arange(1, len(correct) + 1) >= precision)
+    return round(float(falling[precise[-1]]), 4) if len(precise) else 1.0
