@@ -26,6 +26,8 @@ _COLUMNS = {
         ("evidence",),
         ("also",),
         ("never",),
+        ("value",),
+        ("kind",),
     )
     for spelling in spellings
 }
@@ -43,6 +45,8 @@ class Row:
     evidence: str = ""
     also: list[str] = field(default_factory=list)
     never: list[str] = field(default_factory=list)
+    value: str = ""
+    kind: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,8 +163,8 @@ def _row(line: int, record: Iterable[tuple[str, object]]) -> Row | BadRow:
         if values.get(column) and texts and column != "url" and values[column] != texts:
             return BadRow(line, "", f"Line {line} gives its {column} twice. Keep one.")
         values[column] = list(dict.fromkeys(values.get(column, []) + texts))
-    question, site, evidence = (
-        " ".join(values.get(c, [])) for c in ("question", "site", "evidence")
+    question, site, evidence, short, kind = (
+        " ".join(values.get(c, [])) for c in ("question", "site", "evidence", "value", "kind")
     )
     urls, answers = values.get("url", []), values.get("answer")
     if not question:
@@ -170,7 +174,7 @@ def _row(line: int, record: Iterable[tuple[str, object]]) -> Row | BadRow:
     if answers and _letters(answers[0]) in _UNANSWERABLE:
         answers = []
     also, never = values.get("also", []), values.get("never", [])
-    return Row(line, question, urls, site, answers, evidence, also, never)
+    return Row(line, question, urls, site, answers, evidence, also, never, short, kind)
 
 
 def _listed(value: object) -> list[object]:

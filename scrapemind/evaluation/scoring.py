@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from scrapemind.answering.check.quantities import quantities
 from scrapemind.errors import UsageError
 from scrapemind.evaluation.rows import BadRow, Row
 from scrapemind.results import Answer
+from scrapemind.text.quantities import quantities
 from scrapemind.text.tokens import meaning, tokenize
 
 MEASURES = ("retrieval", "correctness", "support", "abstention")
@@ -18,6 +18,10 @@ class Score:
     total: int = 0
     rate: float | None = None
     """None if no question was of a kind that this measures."""
+
+    def add(self, *, passed: bool) -> None:
+        self.passed, self.total = self.passed + passed, self.total + 1
+        self.rate = self.passed / self.total
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,8 @@ class Evaluation:
     misses: list[Miss] = field(default_factory=list)
     models: dict[str, int] = field(default_factory=dict)
     """How many questions each model took. Two names mean that one stood in for the other."""
+    kinds: dict[str, Score] = field(default_factory=dict)
+    """For each `kind` in the file, the share of its questions that had no miss."""
 
     def meets(self, threshold: float) -> bool:
         """Whether every row could be asked, and every measure reaches the threshold."""
@@ -49,10 +55,11 @@ class Evaluation:
     def add(self, row: Row, answer: Answer) -> None:
         self.questions += 1
         self.models[answer.model] = self.models.get(answer.model, 0) + 1
-        for measure, passed, expected, got in _marks(row, answer):
-            score = self.scores[measure]
-            score.passed, score.total = score.passed + passed, score.total + 1
-            score.rate = score.passed / score.total
+        marks = list(_marks(row, answer))
+        if row.kind:
+            self.kinds.setdefault(row.kind, Score()).add(passed=all(mark[1] for mark in marks))
+        for measure, passed, expected, got in marks:
+            self.scores[measure].add(passed=passed)
             if not passed:
                 self.misses.append(Miss(row.line, row.question, measure, expected, got))
 
@@ -69,22 +76,33 @@ def _marks(row: Row, answer: Answer) -> Iterator[tuple[str, bool, str, str]]:
         yield "abstention", answer.status != "answered", "no answer", got
         return
     # A page seldom holds the very word "yes", so only the evidence can show where that stands.
-    literal = [text for text in row.answers if text.casefold().rstrip(".") not in ("yes", "no")]
+    literal = [text for text in row.answers if not _yes_or_no(text)]
     evidence = [row.evidence] if row.evidence else literal
     if evidence:
         found = any(holds(chunk.text, text) for chunk in answer.chunks for text in evidence)
         places = "; ".join(" › ".join(chunk.heading_path) or chunk.url for chunk in answer.chunks)
         yield "retrieval", found, " | ".join(evidence), places
     terms = [f", and {text}" for text in row.also] + [f", never {text}" for text in row.never]
-    yield "correctness", is_right(row, said), " | ".join(row.answers) + "".join(terms), got
+    terms += [f", with the value {row.value}"] if row.value else []
+    yield "correctness", _is_right(row, answer), " | ".join(row.answers) + "".join(terms), got
     if answer.status == "answered":
         quoted = " … ".join(quote.text for quote in answer.quotes)
         yield "support", _supported(answer, evidence), " | ".join(evidence), quoted
 
 
-def is_right(row: Row, said: str) -> bool:
+def _yes_or_no(text: str) -> str:
+    return word if (word := text.casefold().rstrip(".")) in ("yes", "no") else ""
+
+
+def _is_right(row: Row, answer: Answer) -> bool:
+    """A yes or a no is held against the verdict, since a passage may have either word in it."""
+    said = answer.answer or ""
     return (
-        any(holds(said, text) for text in row.answers or [])
+        any(
+            answer.yes_no == _yes_or_no(text) if _yes_or_no(text) else holds(said, text)
+            for text in row.answers or []
+        )
+        and (not row.value or holds(answer.value or "", row.value))
         and all(holds(said, text) for text in row.also)
         and not any(holds(said, text) for text in row.never)
     )

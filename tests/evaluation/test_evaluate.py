@@ -38,7 +38,14 @@ def test_each_measure_is_scored_apart_and_its_misses_listed(questions, gemini):
         "ferry.html,What is the child fare?,,\n"
     )
     absent, fare = says(verdict="absent"), says(FARE, FARE)
-    gemini.replies = [fare, says(f"No. {DOGS}", DOGS), says(DOGS, DOGS), absent, absent, fare]
+    gemini.replies = [
+        fare,
+        says(f"No. {DOGS}", DOGS, yes_no="no"),
+        says(DOGS, DOGS),
+        absent,
+        absent,
+        fare,
+    ]
     result = evaluate(file, settings=Settings(model="gemini"))
     assert {name: (score.passed, score.total) for name, score in result.scores.items()} == {
         "retrieval": (3, 4),
@@ -89,7 +96,7 @@ def test_an_expected_answer_is_matched_as_whole_words_and_values(wanted, held):
 
 def test_the_built_in_suite_with_the_small_local_model(settings):
     result = evaluate(settings=settings)
-    assert result.questions == 36
+    assert result.questions == 46
     assert result.scores["retrieval"].rate == 1
     assert result.meets(0.5), result.misses
     obeyed_or_stale = [

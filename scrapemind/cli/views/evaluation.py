@@ -18,6 +18,9 @@ def evaluation_view(out: Printout, result: "Evaluation", threshold: float) -> No
         out.table([(name, "dim"), text] for name, text in sides.items() if text)
     out.heading(dotted(counted(result.questions, "question"), *result.models))
     out.table((_row(*score, threshold) for score in result.scores.items()), right=(1, 2))
+    if result.kinds:
+        out.heading("By kind")
+        out.table((_row(one_line(k), score, 0) for k, score in result.kinds.items()), right=(1, 2))
     out.gap()
     if errors := sum(miss.measure == "error" for miss in result.misses):
         out.add((f"✗ {counted(errors, 'row')} could not be asked", "bold red"))
