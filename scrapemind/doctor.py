@@ -66,18 +66,18 @@ def _key(settings: Settings) -> Finding:
     if settings.gemini_key:
         return Finding("key", "ok", "A Gemini key is set. It has not been tried.")
     state: Literal["absent", "broken"] = "absent"
-    if registry.answer_model(settings.model).is_gemini or settings.embedder == "gemini":
+    if registry.needs_gemini_key(settings):
         state = "broken"
     return Finding("key", state, "No Gemini key. GOOGLE_API_KEY sets one, in ./.env too.")
 
 
 def _models(settings: Settings) -> Iterator[Finding]:
     reader = registry.choose_model(settings, public=False).weights
-    roles = {"embedder": registry.EMBEDDER, "reranker": registry.RERANKER, "reader": reader}
-    if settings.embedder != "local":
-        roles["embedder"] = (
-            None if settings.embedder == "gemini" else registry.MULTILINGUAL_EMBEDDER
-        )
+    roles = {
+        "embedder": registry.local_embedder(settings),
+        "reranker": registry.RERANKER,
+        "reader": reader,
+    }
     for role, model in roles.items():
         if model and is_ready(model, settings):
             yield Finding(role, "ok", model.repo)

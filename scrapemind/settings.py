@@ -167,4 +167,7 @@ class Settings(BaseSettings):
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy with some values changed."""
-        return type(self)(**(dict(self) | changes))
+        copy = type(self)(**(dict(self) | changes))
+        # The environment's headers are merged into those given, which would undo `headers={}`.
+        kept = {name: copy.headers[name] for name in changes.get("headers", self.headers)}
+        return copy.model_copy(update={"headers": kept})

@@ -19,7 +19,6 @@ from scrapemind.progress import Progress
 from scrapemind.results import Source
 from scrapemind.settings import Settings
 from scrapemind.store import Collection, PageFilter, Store, embed, warm_up
-from scrapemind.urls.pages import page_without_secrets
 
 MAX_URLS = 50
 
@@ -166,8 +165,7 @@ def _load(
         own = {collection: url for collection, url in due.items() if collection.owner == owner}
         known = {urls.identity(url): c for one, url in own.items() if (c := _reusable(one, store))}
         pages = list(PageLoader(list(own.values()), store.settings, progress).pages(known))
-        for collection, page in zip(own, pages, strict=True):
-            yield collection, replace(page_without_secrets(page), url=collection.name)
+        yield from zip(own, pages, strict=True)
 
 
 def _record(collection: Collection, page: Page, store: Store) -> bool:

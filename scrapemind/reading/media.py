@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 
+from scrapemind import urls
 from scrapemind.page import Block, Media, Page
 from scrapemind.progress import Progress
 from scrapemind.reading import limits, outcome
@@ -49,7 +50,11 @@ def read_media(
             if words and media.kind != "captions":
                 outcome.mark_recognised(page)
         except ReadError as error:
-            log.info("%s was not read: %s", media.url, error)
+            log.info(
+                "%s was not read: %s",
+                urls.without_secrets(media.url),
+                urls.text_without_secrets(str(error)),
+            )
             if error.problem not in ("limit", "unsupported"):  # Those stay as metadata.
                 faults.append(error)
     if faults:

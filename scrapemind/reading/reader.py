@@ -23,6 +23,7 @@ from scrapemind.reading.parts import read_parts
 from scrapemind.reading.web import Viewing, WebReader
 from scrapemind.settings import Settings
 from scrapemind.text.language import language_of
+from scrapemind.urls.pages import page_without_secrets
 
 
 class PageReader:
@@ -86,12 +87,15 @@ class PageReader:
         sheets is seen in the browser; without `look`, only if its HTML plainly needs one.
         """
         url = urls.identity(url)
-        self._progress(Step("fetch", url))
+        self._progress(Step("fetch", urls.without_secrets(url)))
         viewing = Viewing(look, screenshot, known if isinstance(known, Page) else None)
         validators = self._validators(known, look=look)
         request = FetchRequest(url, self._deadline(), validators, may_follow, wants)
         # A caller that vets addresses, as a crawl does, finds its own way to further ones.
-        return self._read(url, request, viewing, known, with_parts=look and may_follow is anything)
+        with_parts = look and may_follow is anything
+        address = self._fetcher.credentials.with_secrets(url)
+        page = self._read(address, request, viewing, known, with_parts=with_parts)
+        return page_without_secrets(page)
 
     def _read(
         self,
@@ -121,7 +125,7 @@ class PageReader:
 
     def _read_part(self, page_url: str, url: str) -> Page:
         """A part is fetched on its page's behalf, so it has no rights that the page lacks."""
-        self._progress(Step("fetch", url))
+        self._progress(Step("fetch", urls.without_secrets(url)))
         return self._read(urls.identity(url), FetchRequest(page_url, self._deadline()), Viewing())
 
     def _deadline(self) -> float:

@@ -83,7 +83,7 @@ def _scope_for(store: Store, target: str, name: str | None) -> tuple[Scope, list
         raise UsageError(
             "Only http and https URLs can be crawled. Serve the folder, and crawl that."
         )
-    scope = _named(Scope(seeds=[urls.identity(typed)]), name)
+    scope = _named(Scope(seeds=[urls.stored_name(typed)]), name)
     stored = stored_scope(store, scope.name)
     return _joined(stored, scope) if stored else scope, [typed]
 

@@ -89,9 +89,9 @@ def _chosen(store: Store, name: str | None) -> list[Collection]:
         return store.collections()
     if store.find(Collection.site(name)) or not any(mark in name for mark in "./:"):
         return [site_named(store, name)]
-    url = urls.identity(urls.from_user(name, files=not store.settings.foreign_urls))
-    if store.find(Collection.page(url)):
-        return [Collection.page(url)]
+    url = urls.stored_name(urls.from_user(name, files=not store.settings.foreign_urls))
+    if copies := store.page_collections(url):
+        return copies
     sites = (site for site in store.collections() if site.kind == "site")
     if started_there := [s for s in sites if (c := stored_scope(store, s.name)) and url in c.seeds]:
         return started_there

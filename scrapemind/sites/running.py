@@ -135,7 +135,10 @@ def _visit_config(
     context: RunContext, rules: Rules, crawl: CrawlState, typed_urls: Sequence[str]
 ) -> Iterator[visit.VisitConfig]:
     changes = {"gemini_key": None, **rules.scope.reading(context.settings)}
-    settings, typed = context.settings.model_copy(update=changes), [*rules.scope.seeds, *typed_urls]
+    settings = context.settings.model_copy(update=changes)
+    # A seed that was typed is fetched as it was typed, with its secrets.
+    named = set(map(urls.stored_name, typed_urls))
+    typed = [*(seed for seed in rules.scope.seeds if seed not in named), *typed_urls]
     readers = RunReaders(uuid.uuid4().hex, settings, typed)
     try:
         readers.get()  # A bad header or cookie file is refused before anything is written.

@@ -16,7 +16,6 @@ from scrapemind.sites.running import RunContext, embed_collection
 from scrapemind.sites.scope.definition import DELAY
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Collection, Store
-from scrapemind.urls.pages import page_without_secrets
 
 NAME = "single pages"
 
@@ -86,7 +85,7 @@ def _read(settings: Settings, url: str, known: Page | None, pace: Pace) -> Page:
         settings = settings.model_copy(update={"render": "always"})
     started = time.monotonic()
     with PageReader(settings, [url]) as reader:
-        page = page_without_secrets(reader.read(url, known=known))
+        page = reader.read(url, known=known)
     now = time.monotonic()
     pace.answered(now, now - started, strained=is_overloaded(page), retry_after=page.retry_after)
     pace.count(error=page.status == "unreadable")
@@ -106,13 +105,11 @@ def _take(
         if not store.page_collections(page.url):
             return  # It has been forgotten meanwhile.
         change = take_reading(store, collection, page, known)
-    summary.unchanged += change == "unchanged"
-    summary.removed += change == "gone" and known is not None
+    if change != "gone" or known:
+        summary.count("failed" if change == "locked" else change, page.url)
     if change in ("failed", "locked"):
-        summary.failed += 1
         reason = (store.page_info(collection) or page).reason
         summary.warnings.append(f"{page.url} keeps its last good copy. {reason}")
     elif change in ("new", "changed"):
-        summary.fetched += 1
         # It takes over only with its vectors, so they are made even if a site's are left.
         summary.embedded += embed_collection(context, collection)

@@ -290,11 +290,6 @@ class CrawlTables:
                 return run
         return None
 
-    def waiting_urls(self) -> int:
-        """How many allowed URLs have yet to be read. While any have, the site is known in part."""
-        sql = f"SELECT count(*) FROM crawl_urls WHERE collection_id = ? AND {_UNREAD}"
-        return int(self._db.value(sql, (self._site,)))
-
     def unread(self) -> Iterator[tuple[str, str]]:
         """Each URL that may have content and is not held, with its state."""
         sql = f"""SELECT url, state, rule FROM crawl_urls WHERE collection_id = ?

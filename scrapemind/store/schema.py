@@ -107,6 +107,10 @@ ALTER TABLE collections ADD unchecked INTEGER NOT NULL DEFAULT 0;
 UPDATE collections SET unchecked = 1;
 CREATE INDEX collections_unchecked ON collections (unchecked) WHERE unchecked;
 
+-- Format 1 could hold a reply that broke off, or a page not seen in a browser. A 304 would keep it.
+UPDATE versions SET etag = '', last_modified = '';
+UPDATE crawl_urls SET etag = '', last_modified = '';
+
 CREATE TABLE salt (salt BLOB NOT NULL);
 INSERT INTO salt VALUES (randomblob(16));
 """

@@ -136,10 +136,6 @@ class Store:
         revision: int | None = self.db.value(sql, (self.find(collection),))
         return revision
 
-    def unread_pages(self, site: Collection) -> int:
-        """How many of a site's allowed URLs have yet to be read."""
-        return self.crawl_tables(site).waiting_urls()
-
     def view(self, collection: Collection, as_of: date | None = None) -> View:
         """A collection that does not exist is seen as empty."""
         return View(self.find(collection) or 0, as_of, duplicates=True)

@@ -103,7 +103,7 @@ class Tab:
     def forget(self, name: str) -> None:
         """Take a page or a site off the screen too."""
         self.turns = [turn for turn in self.turns if name not in _names(turn)]
-        if self.target and name in (self.target.site, *map(urls.identity, self.target.urls)):
+        if self.target and name in (self.target.site, *map(urls.stored_name, self.target.urls)):
             self.target = self.reading = None
 
 

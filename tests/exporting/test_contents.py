@@ -174,6 +174,7 @@ def test_a_partial_crawl_is_said_to_be_one(site, exported):
 
 
 def test_nothing_to_export_is_refused_and_leaves_no_folder(site, settings, exported, tmp_path):
+    site.server.add("/", Reply("", 503))
     site.crawl()
     keep(settings, page_of("Open daily."))
     with Store(settings) as store:

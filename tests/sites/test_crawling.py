@@ -8,8 +8,8 @@ import pytest
 from scrapemind.errors import ScrapeMindError, UsageError
 from scrapemind.sites import crawl, decisions
 from scrapemind.sites.engine import visit, workers
-from scrapemind.store import Store, forget
-from scrapemind.store.crawls import CrawlRun, Entry
+from scrapemind.store import PageFilter, Store, forget
+from scrapemind.store.crawls import CrawlRun, Entry, unsearched
 from tests.support.server import Reply, Server, article
 from tests.support.site import SITE, Site, links, prose
 
@@ -38,8 +38,8 @@ def test_a_crawl_stays_under_its_folder_and_records_every_decision(site):
 def test_a_session_id_is_neither_fetched_nor_put_on_record(site):
     site.page("/", to=["/a?PHPSESSID=abc123", "/a?PHPSESSID=def456"])
     site.page("/a")
-    assert site.crawl().denied_by_rule == {"session": 1}
-    assert set(site.decisions()) == {"/", "/a", "/a?PHPSESSID="}
+    assert not site.crawl().failed
+    assert set(site.decisions()) == {"/", "/a"}
 
 
 def test_a_session_id_in_a_redirect_is_not_stored(site):
@@ -226,7 +226,7 @@ def test_a_page_that_could_not_be_read_is_a_gap_and_a_broken_link_is_none(site, 
     site.server.add("/p0", reply)
     site.crawl()
     with Store(site.settings) as store:
-        assert store.unread_pages(SITE) == unread
+        assert unsearched(store, SITE, PageFilter()).failed == unread
 
 
 def test_failed_urls_can_be_retried_alone(site):

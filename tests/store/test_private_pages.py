@@ -174,3 +174,20 @@ def test_signing_in_by_a_form_and_asking_with_its_cookie_file(bank, server, monk
     assert "135" in alice.answer and "870" in bob.answer
     assert (again.answer, again.cached, bob.cached) == (alice.answer, True, False)
     assert scrapemind.ask(bank.url, QUESTION).status == "unreadable"
+
+
+def test_reading_and_crawling_send_a_urls_secret_and_show_it_nowhere(bank, settings, caplog):
+    caplog.set_level("DEBUG", "scrapemind")
+    url, steps = bank.as_user(ALICE, "query")[0], []
+    page = scrapemind.read(url, progress=steps.append)
+    summary = scrapemind.crawl(url, name="bank", delay=0, embed=False, progress=steps.append)
+    assert "135" in page.markdown
+    assert summary.fetched == 1
+    assert ALICE not in repr([page, summary, steps, caplog.text])
+    assert not files_holding(settings.home, ALICE)
+
+
+def test_a_page_read_with_credentials_is_refreshed_by_its_url(bank):
+    bank.seen(ALICE, "header")
+    url, settings = bank.as_user(ALICE, "header")
+    assert scrapemind.refresh(url, everything=True, settings=settings)[0].unchanged == 1

@@ -58,7 +58,7 @@ def crawl(session: Session, start: str, write_scope: Path | None, **how: Any) ->
     summary = sites.crawl(start, **session.context, **how)
     session.show(summary, crawl_view)
     if write_scope:
-        source = start if summary.dry_run else summary.site
+        source = start if summary.dry_run or not summary.pages else summary.site
         given = {name: how[name] for name in ("name", "max_pages", "delay")}
         write_scope.write_text(
             sites.scope_toml(source, settings=session.settings, **given), "utf-8"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
+from scrapemind import urls
 from scrapemind.reading import limits
 from scrapemind.reading.browser import tab
 from scrapemind.reading.browser.launch import find_browser, launch
@@ -87,7 +88,11 @@ class BrowserPool:
         except TimeoutError:
             raise ReadError("timeout", "The browser hung on it. Try again later.") from None
         except Error as error:
-            log.info("rendering %s failed: %s", navigation.url, error.message.partition("\n")[0])
+            log.info(
+                "rendering %s failed: %s",
+                urls.without_secrets(navigation.url),
+                urls.text_without_secrets(error.message.partition("\n")[0]),
+            )
             raise ReadError("needs_browser", "The browser crashed on it. Try again.") from None
         finally:
             self._renders.discard(task)

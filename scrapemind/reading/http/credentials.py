@@ -47,6 +47,8 @@ class Credentials:
         self._secrets = {v for h in self._headers.values() for v in _secret_parts(h)}
         self._secrets |= {unquote(urlsplit(url).password or "") for url in typed}
         self._url_secrets = {urls.stored_name(u): s for u in typed if (s := urls.secrets_in(u))}
+        self._as_typed = {urls.stored_name(url): urls.identity(url) for url in typed}
+        self._as_typed |= {url: url for url in map(urls.identity, typed)}
         for secrets in self._url_secrets.values():
             self._secrets |= {*secrets, *map(unquote, secrets)}
         hosts = {urls.host(url) for url in typed}
@@ -69,6 +71,10 @@ class Credentials:
         cookies = [(c.domain, c.path, c.name, c.value or "") for c in self._jar]
         parts = [sorted(headers), sorted(cookies), sorted(map(sorted, self._url_secrets.values()))]
         return json.dumps(parts) if any(parts) else ""
+
+    def with_secrets(self, url: str) -> str:
+        """A typed URL as it was typed, given the name that a crawl knows it by."""
+        return self._as_typed.get(url, url)
 
     def headers_for(self, url: str, page_url: str) -> dict[str, str]:
         """The user's headers, if `url` is at the typed origin of the page being read."""

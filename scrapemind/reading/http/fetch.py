@@ -124,7 +124,7 @@ class Fetcher:
         with self._connections.get(
             url, route, self._headers(url, request), request.deadline
         ) as reply:
-            log.debug("GET %s: %d", url, reply.status)
+            log.debug("GET %s: %d", urls.without_secrets(url), reply.status)
             response = Response(url, reply.status, _headers_of(reply), b"", access)
             if proxy := route.forwarder(port):
                 proxy.check(reply.status, response.headers, host)

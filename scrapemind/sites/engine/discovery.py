@@ -244,4 +244,4 @@ def inbound_links(crawl: CrawlState) -> Counter[int]:
 
 
 def _absolute(links: Iterable[str], base: str) -> list[str]:
-    return [urls.identity(url) for link in links if (url := urls.join(base, link))]
+    return [urls.stored_name(url) for link in links if (url := urls.join(base, link))]

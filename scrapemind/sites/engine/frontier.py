@@ -112,7 +112,7 @@ class Frontier:
 
     def push(self, entry: Entry, *, inbound: int, now: float) -> None:
         """Queue an entry, or move it to the place that it now deserves."""
-        if type_by_suffix(entry.url) in ("pdf", "image", "audio", "video"):
+        if type_by_suffix(entry.url) in ("pdf", "office", "image", "audio", "video"):
             self.slow.add(entry)
         score = priority(entry, inbound=inbound, now=now)
         score += SEED * (entry in self.starts) + SECOND_QUEUE * (entry in self.slow)

@@ -58,7 +58,9 @@ def _seed(typed: str) -> str:
     if not url.startswith(urls.WEB):
         raise ValueError("Only http and https URLs can be crawled")
     if urls.redact(url) != url:
-        raise ValueError("A scope is stored, so it may hold no password. Send that in a header")
+        raise ValueError(
+            "A scope is stored, so it may hold no password or token. Send that in a header"
+        )
     return urls.identity(url)
 
 

@@ -16,7 +16,8 @@ _SERVED = "FILTER (WHERE v.since IS NOT NULL AND v.until IS NULL)"
 # The copies that different owners have of one page are listed as one.
 _COLLECTIONS = f"""
     SELECT json_group_array(DISTINCT c.key), kind, name,
-        iif(kind = 'page', max(title) {_SERVED}, ''), count(DISTINCT g.url) {_SERVED},
+        iif(kind = 'page', max(title) {_SERVED}, ''),
+        count(DISTINCT iif(g.behind IS NULL, g.url, NULL)) {_SERVED},
         count(v.id), total(chunks) {_SERVED},
         count(DISTINCT iif(failed_at IS NULL, NULL, g.url)) {_SERVED}, total(bytes),
         max(fetched_at), min(fetched_at) {_SERVED}
