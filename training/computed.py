@@ -3,7 +3,8 @@
     python training/computed.py TUNE.jsonl.xz CACHE [--misses]
 
 The rules were written from folds 0 to 2, and mended once after reading the misses of the others.
-Questions of other forms should be left to the models, or else be answered rightly. `calibrate.py` explains the files.
+Questions of other forms should be left to the models, or else be answered rightly.
+`calibrate.py` explains the files.
 """
 
 import argparse

@@ -67,9 +67,13 @@ def test_only_their_owner_can_read_the_files(store, settings):
     assert [path for path in paths if path.stat().st_mode & 0o077] == []
 
 
-def test_no_reply_that_format_1_stored_is_confirmed_by_a_304(format_1, settings):
+def test_no_reply_that_format_1_stored_is_confirmed_by_a_304(settings):
+    settings.home.mkdir()
+    (settings.home / "store.sqlite3").write_bytes(gzip.decompress(FIXTURE.read_bytes()))
     with closing(sqlite3.connect(settings.home / "store.sqlite3")) as db, db:
         assert db.execute("UPDATE versions SET etag = 'cut', last_modified = 'then'").rowcount
     with Store(settings) as store:
-        copies = [copy for one in store.collections() for copy in store.page_infos(one)]
+        copies = [
+            store.page(one, c.url) for one in store.collections() for c in store.page_infos(one)
+        ]
     assert {(copy.etag, copy.last_modified) for copy in copies} == {("", "")}
