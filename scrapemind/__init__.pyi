@@ -3,6 +3,10 @@ from .answering.verbs import ask as ask
 from .answering.verbs import ask_many as ask_many
 from .answering.verbs import index as index
 from .answering.verbs import search as search
+from .comparing.lists import read_questions as read_questions
+from .comparing.lists import read_urls as read_urls
+from .comparing.results import TableRow as TableRow
+from .comparing.verbs import table as table
 from .errors import ScrapeMindError as ScrapeMindError
 from .errors import UsageError as UsageError
 from .evaluation import evaluate as evaluate
@@ -30,5 +34,16 @@ from .store import history as history
 from .store import stored as stored
 from .store.upkeep.pages import site_pages as site_pages
 from .store.upkeep.pages import stored_page as stored_page
+from .tracking.results import AnswerChange as AnswerChange
+from .tracking.results import ChangeReport as ChangeReport
+from .tracking.results import Tracked as Tracked
+from .tracking.results import TrackedAnswer as TrackedAnswer
+from .tracking.results import TrackedQuote as TrackedQuote
+from .tracking.verbs import changes as changes
+from .tracking.verbs import changes_after as changes_after
+from .tracking.verbs import past_changes as past_changes
+from .tracking.verbs import track as track
+from .tracking.verbs import tracked as tracked
+from .tracking.verbs import untrack as untrack
 
 __version__: str

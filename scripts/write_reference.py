@@ -45,7 +45,7 @@ You can leave out the word `ask`. `python -m scrapemind` runs the same program, 
 | Code | Meaning |
 | --- | --- |
 | 0 | Done; for `ask`, answered. `--batch` and the prompt exit with 0 whatever the outcomes |
-| 1 | `ask`: not found. `eval` and `report`: below the threshold or the target |
+| 1 | `ask`: not found. `changes`: an answer changed. `eval`, `report`: below the target |
 | 2 | A wrong call: a bad option, URL, setting or input file |
 | 3 | `ask`: undecided. `read`: a page was read only in part |
 | 4 | The page was unreadable |
@@ -68,6 +68,8 @@ With `--json`, standard output holds one JSON object a line and nothing else. `a
 | `ask` | question | `status`, `answer`, `message`, `quotes`, `related`, `chunks`, `sources` |
 | `search` | question | `chunks` |
 | `read` | URL | `url`, `final_url`, `status`, `reason`, `title`, `markdown`, `links` |
+| `table` | URL | `url`, `cells` |
+| `changes` | answer that changed | `id`, `url`, `question`, `before`, `after`, `since` |
 | `crawl`, `refresh` | site | `site`, `ok`, `fetched`, `unchanged`, `failed`, `warnings` |
 
 A failure, a wrong call included, is a line with `"status": "error"` and a `message`. From `ask` it

@@ -25,6 +25,8 @@ def blocks(page, language):
         ("README.md", "£40"),
         ("docs/library.md", "£40"),
         ("docs/reading.md", ""),
+        ("docs/comparing.md", "£40"),
+        ("docs/tracking.md", "£40"),
         ("docs/store.md", "docs 1"),
         ("docs/report.md", ""),
         ("docs/evaluation.md", "1.0 [] True"),

@@ -10,8 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from scrapemind.errors import UsageError
-
-MAX_BYTES = 20_000_000
+from scrapemind.text.files import text_of
 
 _TITLE_LINES = 30
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Around a file that was copied from a chat.
@@ -58,7 +57,7 @@ class BadRow:
 
 def read_rows(file: Path | bytes) -> list[Row | BadRow]:
     """Every row that is not empty, in order. Raises `UsageError` if the whole file is wrong."""
-    text = _FENCE.sub("", _text(file))
+    text = _FENCE.sub("", text_of(file))
     if not re.match(r"\s*[\[{]", text) and not re.search(r'^\s*\{\s*"', text, re.MULTILINE):
         rows = list(_from_csv(text)) if text.strip() else []
     else:
@@ -66,22 +65,6 @@ def read_rows(file: Path | bytes) -> list[Row | BadRow]:
     if not rows:
         raise UsageError("The file holds no questions. Write one on each line.")
     return rows
-
-
-def _text(file: Path | bytes) -> str:
-    try:
-        with file.open("rb") if isinstance(file, Path) else io.BytesIO(file) as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"{file!s} cannot be read: {error.strerror}. Check the path.") from None
-    if len(data) > MAX_BYTES:
-        raise UsageError(f"The file is over {MAX_BYTES // 10**6} MB. Split it into several.")
-    try:
-        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise UsageError(
-            "The file is not UTF-8 text. Save it as “CSV UTF-8”, or as JSON lines in UTF-8."
-        ) from None
 
 
 def _from_json(text: str) -> Iterator[Row | BadRow]:

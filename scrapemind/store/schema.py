@@ -115,4 +115,25 @@ CREATE TABLE salt (salt BLOB NOT NULL);
 INSERT INTO salt VALUES (randomblob(16));
 """
 
-STEPS = (_RECORD + crawls.SCHEMA, _OWNERS)
+_TRACKED = """
+CREATE TABLE tracked (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    question TEXT NOT NULL,
+    scope TEXT NOT NULL,                -- a PageFilter, as JSON
+    state BLOB NOT NULL,                -- the answer and the words that it rests on, as JSON
+    pages TEXT NOT NULL,                -- the URLs that the state quotes, as JSON
+    UNIQUE (collection, question, scope)
+);
+
+CREATE TABLE tracked_changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    tracked INTEGER NOT NULL REFERENCES tracked ON DELETE CASCADE,
+    change BLOB NOT NULL,               -- an AnswerChange, as JSON
+    pages TEXT NOT NULL,
+    told INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX tracked_changes_by_question ON tracked_changes (tracked);
+"""
+
+STEPS = (_RECORD + crawls.SCHEMA, _OWNERS, _TRACKED)

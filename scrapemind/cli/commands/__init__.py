@@ -6,12 +6,15 @@ from scrapemind.cli.commands.read import read
 from scrapemind.cli.commands.reports import export, report
 from scrapemind.cli.commands.sites import crawl, decisions, refresh
 from scrapemind.cli.commands.store import forget, history, list_stored
+from scrapemind.cli.commands.table import table
 from scrapemind.cli.commands.tools import completion, doctor, mcp, ui
+from scrapemind.cli.commands.tracking import changes, track
 
 COMMANDS = {
     str(command.name): command
     for command in (
         *(ask, search, read),
+        *(table, track, changes),
         *(crawl, refresh, decisions),
         *(list_stored, history, report, export, forget),
         *(evaluate, ui, mcp, doctor, completion),

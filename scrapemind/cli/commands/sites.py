@@ -4,10 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import scrapemind
 from scrapemind.cli import options
+from scrapemind.cli.commands.hook import Hook
 from scrapemind.cli.session import Session
 from scrapemind.cli.views.crawl import crawl_view, decisions_view, refresh_view
+from scrapemind.cli.views.tracking import changes_view
 from scrapemind.errors import ScrapeMindError, UsageError
+from scrapemind.presentation.tracking import unchecked_note
 
 if TYPE_CHECKING:
     from scrapemind.sites.summary import CrawlSummary
@@ -71,22 +75,30 @@ def crawl(session: Session, start: str, write_scope: Path | None, **how: Any) ->
 @click.argument("name", required=False, metavar="[NAME|URL]", shell_complete=options.stored_names)
 @click.option("--all", "everything", is_flag=True, help="Fetch every page, due or not.")
 @click.option("--watch", is_flag=True, help="Keep running, and fetch pages as they fall due.")
+@click.option(
+    "--on-change",
+    metavar="COMMAND",
+    help="Run this for each tracked answer that changed, with the change as JSON on its input.",
+)
 @_running
-def refresh(session: Session, name: str | None, watch: bool, **how: Any) -> int:
+def refresh(
+    session: Session, name: str | None, watch: bool, on_change: str | None, **how: Any
+) -> int:
     """Fetch the stored pages that are due.
 
     Covers every site and single page, unless one is named. Only changed text is embedded, and a
-    page that cannot be read keeps its last good copy.
+    page that cannot be read keeps its last good copy. Names the tracked answers that changed.
     """
     from scrapemind import sites
 
+    hook = None if on_change is None else Hook(on_change)
     how |= session.context
     if watch:
         session.note("Watching for pages that fall due. Ctrl-C stops.")
-        return _print_refreshed(session, sites.watch(name, **how))
+        return _print_refreshed(session, sites.watch(name, **how), hook)
     if not (summaries := sites.refresh(name, **how)):
         session.note("Nothing is stored yet.")
-    return _print_refreshed(session, summaries)
+    return _print_refreshed(session, summaries, hook)
 
 
 @options.command()
@@ -102,9 +114,21 @@ def decisions(session: Session, name: str, failed: bool) -> None:
         session.note("No URL has failed." if failed else "No URL is on record.")
 
 
-def _print_refreshed(session: Session, summaries: Iterable["CrawlSummary"]) -> int:
+def _print_refreshed(
+    session: Session, summaries: Iterable["CrawlSummary"], hook: Hook | None
+) -> int:
+    from scrapemind.presentation.records import record
+
     code = 0
     for summary in summaries:
-        session.show(summary, refresh_view)
-        code = code if summary.ok else ScrapeMindError.exit_code
+        report = scrapemind.changes_after(summary, **session.context)
+        if session.as_json:
+            session.emit(record(summary) | {"changed_answers": report.changes})
+        else:
+            session.show(summary, refresh_view)
+            session.show_all(report.changes, changes_view)
+        faults = [fault for change in report.changes if hook and (fault := hook.run(change))]
+        for note in [*map(unchecked_note, report.unchecked), *faults]:
+            session.note(note)
+        code = code if summary.ok and not faults else ScrapeMindError.exit_code
     return code

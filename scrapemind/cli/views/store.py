@@ -42,6 +42,8 @@ def history_view(out: Printout, versions: Sequence["Version"]) -> None:
 def forgotten_view(out: Printout, erased: "Forgotten") -> None:
     rest = f"{counted(erased.chunks, 'chunk')} and {counted(erased.answers, 'cached answer')}"
     out.add(f"Erased {erased.name}: {extent(erased)}, with {rest}.")
+    if erased.tracked:
+        out.add(f"{counted(erased.tracked, 'tracked question')} went with it.")
     if erased.sites:
         out.add(f"It will not be fetched again for {', '.join(erased.sites)}.")
     for url in erased.duplicates:

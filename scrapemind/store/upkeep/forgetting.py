@@ -12,6 +12,7 @@ from scrapemind.store.index import keywords
 from scrapemind.store.index.chroma_folder import unsealed_folders
 from scrapemind.store.prepared import text_hash
 from scrapemind.store.store import Store
+from scrapemind.store.tracked import TrackedTables
 from scrapemind.store.upkeep.naming import nothing_stored, pages_named, twins_of
 from scrapemind.store.versions import UNNEEDED, Versions
 
@@ -28,6 +29,8 @@ class Forgotten:
     versions: int = 0
     chunks: int = 0
     answers: int = 0
+    tracked: int = 0
+    """The tracked questions that went with it."""
     sites: list[str] = field(default_factory=list)
     """The sites that a page was taken out of, and that will not fetch it again."""
     duplicates: list[str] = field(default_factory=list)
@@ -114,6 +117,7 @@ def _count(db: Database, pages: list[int], name: str, *, is_site: bool) -> Forgo
         pages=len({url for url, _, _ in holders}),
         versions=versions,
         chunks=int(chunks),
+        tracked=TrackedTables(db).count_with(pages, whole_site=is_site),
         sites=[] if is_site else sorted({site for _, kind, site in holders if kind == "site"}),
     )
 
@@ -134,6 +138,7 @@ def _delete_page(db: Database, page: int) -> None:
     if kind == "page":
         _delete_collection(db, row, collection)
         return
+    TrackedTables(db).forget_page(row, url)
     versions = Versions(db, row, is_site=True)
     versions.reveal_twins(page)
     versions.drop(db.column("SELECT id FROM versions WHERE page = ?", (page,)))

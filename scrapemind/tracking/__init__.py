@@ -1,0 +1,1 @@
+"""Questions that are kept with their answers, to be told when an answer changes."""
