@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from scrapemind.presentation.cells import in_short
+from scrapemind.presentation.cells import CELL_CHARS, in_short
 from scrapemind.text.humanize import counted, dotted
 
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         AnswerChange,
         ChangeReport,
         Tracked,
+        TrackedAnswer,
         TrackedQuote,
     )
 
@@ -31,9 +32,19 @@ def place_of(one: "Tracked | AnswerChange") -> str:
     return dotted(one.site, one.url)
 
 
+def standing_words(answer: "TrackedAnswer") -> str:
+    """The answer in short; with none, also the words that stand in its place, if they are few."""
+    quoted = " ".join(word for quote in answer.quotes for word in quote.text.split())
+    is_shown = answer.status != "answered" and 0 < len(quoted) <= CELL_CHARS
+    return f"{in_short(answer)}: “{quoted}”" if is_shown else in_short(answer)
+
+
 def change_headline(change: "AnswerChange") -> str:
-    before, after = in_short(change.before), in_short(change.after)
-    return f"{after}, but the wording changed" if before == after else f"{before} → {after}"
+    before, after = standing_words(change.before), standing_words(change.after)
+    if before != after:
+        return f"{before} → {after}"
+    has_value = change.after.value or change.after.yes_no
+    return f"Still {after}, but the wording changed" if has_value else "The passage changed"
 
 
 def change_sides(change: "AnswerChange", when: Callable[[datetime], str]) -> list[ChangeSide]:

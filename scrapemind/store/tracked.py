@@ -8,6 +8,7 @@ import msgspec
 
 from scrapemind.store.collection import Collection, PageFilter
 from scrapemind.store.database import Database
+from scrapemind.store.store import Store
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -82,6 +83,10 @@ class TrackedTables:
         self._db.run(f"DELETE FROM tracked WHERE collection = ?1 AND {quotes_it}", (site, url))
         of_site = "tracked IN (SELECT id FROM tracked WHERE collection = ?1)"
         self._db.run(f"DELETE FROM tracked_changes WHERE {of_site} AND {quotes_it}", (site, url))
+
+
+def tracked_tables(store: Store) -> TrackedTables:
+    return TrackedTables(store.db)
 
 
 def _listed(pages: Iterable[str]) -> str:

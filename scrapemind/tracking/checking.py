@@ -17,7 +17,7 @@ from scrapemind.page import Page
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
 from scrapemind.store import Collection, Store
-from scrapemind.store.tracked import TrackedTables
+from scrapemind.store.tracked import tracked_tables
 from scrapemind.store.upkeep.open_sites import is_public
 from scrapemind.tracking.judging import Baseline, gone, judge
 from scrapemind.tracking.results import AnswerChange
@@ -54,7 +54,7 @@ class Checker:
         except ScrapeMindError as error:
             state, changed = replace(entry.state, problem=str(error)), False
         change = _change(entry, state.baseline) if changed else None
-        tables, pages = TrackedTables(store.db), state.baseline.pages
+        tables, pages = tracked_tables(store), state.baseline.pages
         with store.writing():
             if store.erasures() != erasures:
                 return None  # It may quote a page that has been forgotten meanwhile.

@@ -9,7 +9,7 @@ import msgspec
 from scrapemind.freshness.targets import is_barred
 from scrapemind.settings import Settings
 from scrapemind.store import Collection, Store
-from scrapemind.store.tracked import TrackedRow, TrackedTables
+from scrapemind.store.tracked import TrackedRow, tracked_tables
 from scrapemind.tracking.judging import Baseline
 from scrapemind.tracking.results import Tracked
 
@@ -50,7 +50,7 @@ class TrackedEntry(NamedTuple):
 
 def entries(store: Store) -> list[TrackedEntry]:
     """Those that these settings may see."""
-    rows = TrackedTables(store.db).rows()
+    rows = tracked_tables(store).rows()
     every = (TrackedEntry(row, msgspec.json.decode(row.state, type=TrackedState)) for row in rows)
     return [entry for entry in every if entry.state.public or not is_barred(store.settings)]
 

@@ -14,7 +14,7 @@ from scrapemind.freshness.targets import Site
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.settings import Settings
 from scrapemind.store import Collection, PageFilter, Store
-from scrapemind.store.tracked import TrackedRow, TrackedTables
+from scrapemind.store.tracked import TrackedRow, tracked_tables
 from scrapemind.store.upkeep.open_sites import is_public
 from scrapemind.tracking.judging import baseline_of
 from scrapemind.tracking.results import AnswerChange, ChangeReport, Tracked
@@ -73,7 +73,7 @@ def track(
             Checker(store, progress, fetch=False, typed=typed).check(known)
         with store.writing():
             if not known and store.erasures() == store.erasures_seen:
-                TrackedTables(store.db).add(row, state.baseline.pages)
+                tracked_tables(store).add(row, state.baseline.pages)
         if not (entry := _find(store, row)):
             raise ScrapeMindError("A page was forgotten meanwhile. Track the question again.")
         return entry.summary
@@ -90,7 +90,7 @@ def untrack(number: int, *, settings: Settings | None = None) -> Tracked:
     with Store(settings) as store, store.writing():
         for entry in entries(store):
             if entry.row.id == number:
-                TrackedTables(store.db).remove(number)
+                tracked_tables(store).remove(number)
                 return entry.summary
     raise UsageError(f"No tracked question has the id {number}. See `scrapemind track --list`.")
 
@@ -106,7 +106,7 @@ def changes(
         chosen = entries(store) if name is None else _named(store, name)
         report = _check(store, chosen, progress, fetch=True, typed=name or "")
         with store.writing():
-            untold = TrackedTables(store.db).take_untold([entry.row.id for entry in chosen])
+            untold = tracked_tables(store).take_untold([entry.row.id for entry in chosen])
         return replace(report, changes=_decoded(untold))
 
 
@@ -129,7 +129,7 @@ def changes_after(
 def past_changes(*, settings: Settings | None = None) -> list[AnswerChange]:
     """Every change found so far, told or not, newest first. Nothing is fetched."""
     with Store(settings) as store:
-        return _decoded(TrackedTables(store.db).changes([one.row.id for one in entries(store)]))
+        return _decoded(tracked_tables(store).changes([one.row.id for one in entries(store)]))
 
 
 def _check(

@@ -67,7 +67,7 @@ def test_a_price_that_gives_way_to_other_words_is_shown_with_them(edit):
     [change] = edit(PLANS.replace(COST, CALL), ABSENT, ABSENT).changes
     assert change.after.status == "not_found"
     assert [quote.text for quote in change.after.quotes] == [CALL]
-    assert CALL in run("changes", "--past").stdout
+    assert f"£40 a month → not found: “{CALL}”" in run("changes", "--past").stdout
     assert edit(ELSEWHERE.replace(COST, CALL), UNSURE).changes == []
     assert "£45" in edit(DEARER).changes[0].after.answer
 
@@ -96,6 +96,20 @@ def test_of_a_tables_row_only_the_cell_asked_about_counts(server, chat):
     assert scrapemind.changes().changes == []
     serve("£45", 12)
     assert scrapemind.changes().changes[0].after.value == "£45"
+
+
+def test_an_item_that_joins_or_leaves_a_list_is_a_change(server, chat):
+    def serve(*colours):
+        items = "".join(f"<li>{colour}</li>" for colour in colours)
+        chat.replies = [says("", *colours)]
+        page = article("Kettle", f"<p>The kettle comes in these colours:</p><ul>{items}</ul>")
+        return server.add("/kettle", page)
+
+    scrapemind.track(serve("Brick red", "Sky blue"), "Which colours does the kettle come in?")
+    serve("Brick red", "Sky blue", "Moss green")
+    assert "Moss green" in scrapemind.changes().changes[0].after.answer
+    serve("Brick red", "Moss green")
+    assert "Sky blue" not in scrapemind.changes().changes[0].after.answer
 
 
 def test_a_not_found_that_becomes_an_answer_is_a_change(server, chat):
@@ -131,6 +145,16 @@ def test_a_page_that_goes_and_comes_back_is_told_each_time(edit):
     assert change.after.status == "gone"
     assert edit(Reply("Not found", 404)).changes == []
     assert edit(PLANS).changes[0].after.status == "answered"
+
+
+def test_a_page_that_leaves_a_site_is_told_by_refresh(server, chat):
+    server.add("/plans", PLANS)
+    home = article("Home", '<p>We open at nine. See <a href="/plans">what we offer</a>.</p>')
+    scrapemind.crawl(server.add("/", home), name="shop", delay=0)
+    scrapemind.track(scrapemind.Site("shop"), PRICE)
+    server.add("/plans", Reply("Gone", 410))
+    chat.replies = [ABSENT, ABSENT]
+    assert "page gone" in run("refresh", "shop", "--all").stdout
 
 
 def test_tracking_again_loses_no_change(edit, server):

@@ -12,6 +12,7 @@ from scrapemind.presentation.tracking import (
     change_headline,
     change_sides,
     place_of,
+    standing_words,
     tracked_facts,
 )
 from scrapemind.text.humanize import ago, dotted, stamp
@@ -31,7 +32,7 @@ def tracked_view(out: Printout, tracked: "Tracked") -> None:
 def tracked_list_view(out: Printout, every: Sequence["Tracked"]) -> None:
     for one in every:
         out.heading(f"{one.id}  {one.question}")
-        out.add(one_line(in_short(one.answer)), margin="  ")
+        out.add(one_line(standing_words(one.answer)), margin="  ")
         out.add((dotted(place_of(one), tracked_facts(one, ago)), "dim"), margin="  ", wrap=False)
 
 
