@@ -1,0 +1,40 @@
+"""A digest of the signals for claims, as `probe.py` makes one for questions."""
+
+import hashlib
+from datetime import UTC, datetime
+
+from probe import _BLOCKS, _hashed, _HashingReader
+
+from scrapemind.answering.claims.judges.local import hearings
+from scrapemind.chunking.chunks import split
+from scrapemind.page import Page
+from scrapemind.retrieval.pages import Pages
+from scrapemind.retrieval.ranking import Found, Ranked
+from scrapemind.text.keywords import keywords
+
+_CLAIMS = (
+    "Ada Thorne founded it in 1992.",
+    "It was founded by Eve Marsh.",
+    "The fare to Seal Point is about £25.",
+    "The fare to Gannet Isle is £30.",
+    "Dogs are always allowed.",
+    "The crossing takes half an hour.",
+)
+
+
+def signals_digest() -> str:
+    now, reader, rows = datetime.fromtimestamp(0, UTC), _HashingReader(), []
+    chunks = split(Page(url="", final_url="", status="ok", fetched_at=now, blocks=_BLOCKS))
+    passages = [Ranked(c, one, score=_hashed(one.text)) for c in chunks for one in c.passages()]
+    for claim in _CLAIMS:
+        found = Found(chunks, passages, {word: min(1, len(word) / 7) for word in keywords(claim)})
+        looks = hearings(
+            claim,
+            found,
+            Pages(lambda _: chunks),
+            lambda _: lambda texts: list(map(_hashed, texts)),
+            reader,
+        )
+        rows += [hearing.signals for hearing in looks]
+    values = [sorted((name, round(float(value), 4)) for name, value in row.items()) for row in rows]
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
