@@ -74,18 +74,18 @@ def json_line(value: object) -> bytes:
 
 def csv_lines(kind: type, rows: Iterable[object]) -> Iterator[bytes]:
     """A header of the fields of the dataclass `kind`, then a line for each row."""
-    yield _csv_line([field.name for field in fields(kind)])
+    yield csv_line([field.name for field in fields(kind)])
     for row in rows:
-        yield _csv_line([_cell(value) for value in msgspec.to_builtins(row).values()])
+        yield csv_line([csv_cell(value) for value in msgspec.to_builtins(row).values()])
 
 
-def _csv_line(cells: Sequence[object]) -> bytes:
+def csv_line(cells: Sequence[object]) -> bytes:
     line = io.StringIO()
     csv.writer(line).writerow(cells)
     return line.getvalue().encode()
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     """An apostrophe makes a spreadsheet take what follows as text."""
     if isinstance(value, bool):
         return str(value).lower()

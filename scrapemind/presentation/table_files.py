@@ -19,13 +19,13 @@ _EXCEL_LINK_CHARS, _EXCEL_TEXT_CHARS = 2079, 32_767
 
 def as_csv(rows: Sequence["TableRow"]) -> bytes:
     """Each value has its quote and link beside it. Excel needs the mark to see UTF-8."""
-    from scrapemind.exporting.files import _cell, _csv_line
+    from scrapemind.exporting.files import csv_cell, csv_line
 
     lines = [["Page", *(x for q in _questions(rows) for x in (q, f"Quote: {q}", f"Link: {q}"))]]
     for row in rows:
         cells = map(present_cell, row.cells)
         lines.append([row.url, *(x for c in cells for x in (c.words, c.evidence, c.link))])
-    return codecs.BOM_UTF8 + b"".join(_csv_line(list(map(_cell, line))) for line in lines)
+    return codecs.BOM_UTF8 + b"".join(csv_line(list(map(csv_cell, line))) for line in lines)
 
 
 def as_markdown(rows: Sequence["TableRow"]) -> bytes:
