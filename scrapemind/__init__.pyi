@@ -1,3 +1,8 @@
+from .answering.claims.results import Verification as Verification
+from .answering.claims.results import VerifiedText as VerifiedText
+from .answering.claims.verbs import verify as verify
+from .answering.claims.verbs import verify_many as verify_many
+from .answering.claims.verbs import verify_text as verify_text
 from .answering.loading import warm_up as warm_up
 from .answering.verbs import ask as ask
 from .answering.verbs import ask_many as ask_many

@@ -44,10 +44,11 @@ You can leave out the word `ask`. `python -m scrapemind` runs the same program, 
 
 | Code | Meaning |
 | --- | --- |
-| 0 | Done; for `ask`, answered. `--batch` and the prompt exit with 0 whatever the outcomes |
-| 1 | `ask`: not found. `changes`: an answer changed. `eval`, `report`: below the target |
+| 0 | Done; `ask`: answered. `verify`: all supported. `--batch` and the prompt always exit with 0 |
+| 1 | Not found, or a claim was contradicted. `changes`: an answer changed. `eval`, \
+`report`: below the target |
 | 2 | A wrong call: a bad option, URL, setting or input file |
-| 3 | `ask`: undecided. `read`: a page was read only in part |
+| 3 | `ask`, `verify`: undecided. `read`: a page was read only in part |
 | 4 | The page was unreadable |
 | 5 | Any other failure |
 | 130 | Ctrl-C, or SIGTERM |
@@ -60,12 +61,13 @@ wrapped lines, colour (unless `NO_COLOR` is set) and links that open at the pass
 plain UTF-8 with whole URLs. Control characters and those that reorder a line are dropped from
 page text, or escaped in JSON.
 
-With `--json`, standard output holds one JSON object a line and nothing else. `ask --batch` and
+With `--json`, standard output holds one JSON object a line and nothing else. `--batch` and
 `read` print one line for each input, in order, as soon as it is ready.
 
 | Command | A line for each | Its main keys |
 | --- | --- | --- |
 | `ask` | question | `status`, `answer`, `message`, `quotes`, `related`, `chunks`, `sources` |
+| `verify` | claim | `status`, `claim`, `marks`, `message`, `quotes`, `related`, `sources` |
 | `search` | question | `chunks` |
 | `read` | URL | `url`, `final_url`, `status`, `reason`, `title`, `markdown`, `links` |
 | `table` | URL | `url`, `cells` |
@@ -73,7 +75,7 @@ With `--json`, standard output holds one JSON object a line and nothing else. `a
 | `crawl`, `refresh` | site | `site`, `ok`, `fetched`, `unchanged`, `failed`, `warnings` |
 
 A failure, a wrong call included, is a line with `"status": "error"` and a `message`. From `ask` it
-also has every other key of an answer, empty.
+also has every other key of an answer, empty, and from `verify` those of a verdict.
 
 `--verbose` logs JSON lines with `time`, `level`, `logger` and `message`. Keys, header values,
 cookies and URL passwords are masked, and other libraries log only warnings and errors.
@@ -103,6 +105,7 @@ DESCRIBED = {"home": "the user's data folder", "model_cache": "the user's cache 
 # The pages with tables of fields, and the module in which each page's classes are found.
 FIELD_PAGES = {
     "library.md": library,
+    "verifying.md": library,
     "sites.md": definition,
     "report.md": report_types,
     "export.md": schemas,

@@ -25,6 +25,7 @@ def blocks(page, language):
         ("README.md", "£40"),
         ("docs/library.md", "£40"),
         ("docs/reading.md", ""),
+        ("docs/verifying.md", "contradicted"),
         ("docs/comparing.md", "£40"),
         ("docs/tracking.md", "£40"),
         ("docs/store.md", "docs 1"),

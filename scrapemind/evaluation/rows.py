@@ -1,4 +1,4 @@
-"""Read a file of questions: CSV, JSON lines or a JSON array. A bad row spoils only itself."""
+"""Read questions or claims from CSV, JSON lines or a JSON array. A bad row spoils only itself."""
 
 import csv
 import io
@@ -19,6 +19,7 @@ _COLUMNS = {
     spelling: spellings[0]
     for spellings in (
         ("question", "questions", "query"),
+        ("claim", "claims", "statement"),
         ("url", "urls", "link"),
         ("site",),
         ("answer", "answers", "expected", "expectedanswer"),
@@ -55,19 +56,22 @@ class BadRow:
     message: str
 
 
-def read_rows(file: Path | bytes) -> list[Row | BadRow]:
-    """Every row that is not empty, in order. Raises `UsageError` if the whole file is wrong."""
+def read_rows(file: Path | bytes, asked: str = "question") -> list[Row | BadRow]:
+    """Every row that is not empty, in order. Raises `UsageError` if the whole file is wrong.
+
+    `asked` is the column that fills each row's `question`: that of the name, or `claim`.
+    """
     text = _FENCE.sub("", text_of(file))
     if not re.match(r"\s*[\[{]", text) and not re.search(r'^\s*\{\s*"', text, re.MULTILINE):
-        rows = list(_from_csv(text)) if text.strip() else []
+        rows = list(_from_csv(text, asked)) if text.strip() else []
     else:
-        rows = list(_from_json(text))
+        rows = list(_from_json(text, asked))
     if not rows:
-        raise UsageError("The file holds no questions. Write one on each line.")
+        raise UsageError(f"The file holds no {asked}s. Write one on each line.")
     return rows
 
 
-def _from_json(text: str) -> Iterator[Row | BadRow]:
+def _from_json(text: str, asked: str) -> Iterator[Row | BadRow]:
     """The records of an array have no lines of their own, so they are numbered instead."""
     whole = _json(text)
     if isinstance(whole, list | dict):
@@ -81,9 +85,9 @@ def _from_json(text: str) -> Iterator[Row | BadRow]:
         ]
     for line, record in records:
         if isinstance(record, dict):
-            yield _row(line, record.items())
+            yield _row(line, record.items(), asked)
         else:
-            example = '{"url": "…", "question": "…"}'
+            example = f'{{"url": "…", "{asked}": "…"}}'
             yield BadRow(line, "", f"Line {line} is not a JSON object. Write it as {example}.")
 
 
@@ -94,9 +98,9 @@ def _json(text: str) -> object:
         return None
 
 
-def _from_csv(text: str) -> Iterator[Row | BadRow]:
+def _from_csv(text: str, asked: str) -> Iterator[Row | BadRow]:
     lines = io.StringIO(text).readlines()
-    above, delimiter, names = _header(lines)
+    above, delimiter, names = _header(lines, asked)
     reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
     line = above + 1
     try:
@@ -107,22 +111,22 @@ def _from_csv(text: str) -> Iterator[Row | BadRow]:
             elif sum(cell.count("\n") and cell.count(delimiter) for cell in cells) >= len(names):
                 yield BadRow(line, "", f"Line {line} opens a quotation mark that is not closed.")
             elif any(cell.strip() for cell in cells) and list(map(_column, cells)) != names:
-                yield _row(line, zip(names, cells + [""] * len(names), strict=False))
+                yield _row(line, zip(names, cells + [""] * len(names), strict=False), asked)
             line = above + reader.line_num + 1
     except csv.Error as error:
         yield BadRow(line, "", f"Line {line} is not CSV ({error}). Check its quotation marks.")
 
 
-def _header(lines: list[str]) -> tuple[int, str, list[str]]:
+def _header(lines: list[str], asked: str) -> tuple[int, str, list[str]]:
     """The number of lines down to the header, its delimiter, and the columns that it names."""
     for number, line in enumerate(islice(lines, _TITLE_LINES), start=1):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line[:10_000]], delimiter=delimiter))
             names = [_column(cell) for cell in cells]
-            if "question" in names and {"url", "site"}.intersection(names):
+            if asked in names and {"url", "site"}.intersection(names):
                 return number, delimiter, names
     raise UsageError(
-        "The file has no header row that names a “question” column and a “url” or “site” column. "
+        f"The file has no header row that names a “{asked}” column and a “url” or “site” column. "
         "Add one, or write JSON lines."
     )
 
@@ -135,7 +139,7 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-def _row(line: int, record: Iterable[tuple[str, object]]) -> Row | BadRow:
+def _row(line: int, record: Iterable[tuple[str, object]], asked: str) -> Row | BadRow:
     values: dict[str, list[str]] = {}
     for name, value in record:
         if not (column := _column(name)):
@@ -147,11 +151,11 @@ def _row(line: int, record: Iterable[tuple[str, object]]) -> Row | BadRow:
             return BadRow(line, "", f"Line {line} gives its {column} twice. Keep one.")
         values[column] = list(dict.fromkeys(values.get(column, []) + texts))
     question, site, evidence, short, kind = (
-        " ".join(values.get(c, [])) for c in ("question", "site", "evidence", "value", "kind")
+        " ".join(values.get(c, [])) for c in (asked, "site", "evidence", "value", "kind")
     )
     urls, answers = values.get("url", []), values.get("answer")
     if not question:
-        return BadRow(line, "", f"Line {line} has no question. Add one.")
+        return BadRow(line, "", f"Line {line} has no {asked}. Add one.")
     if bool(urls) == bool(site):
         return BadRow(line, question, f"Line {line} needs either a url or a site. Give one.")
     if answers and _letters(answers[0]) in _UNANSWERABLE:

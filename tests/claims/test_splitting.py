@@ -56,6 +56,9 @@ def test_a_list_or_a_condition_stays_whole(claim):
         ("ensure_ascii default", ""),
         ("shipping costs to Canada", ""),
         ("Opening hours.", ""),
+        ("The price of shipping to Canada.", ""),
+        ("error cannot connect to server", ""),
+        ("check that box meaning", ""),
         ("Is the fare £18", ""),
         ("I need the fare to Seal Point.", ""),
         ("Tell me what the fare is.", ""),
@@ -99,6 +102,20 @@ ferry book --route K482
         "Route: Seal Point; Fare: £24.",
         "Dogs travel free",
     ]
+
+
+@pytest.mark.parametrize(
+    ("draft", "last"),
+    [
+        ("Acme Corp was founded by Dr. Jane Smith. She left in 2020.", "Jane Smith left in 2020."),
+        ("Marie Curie won. She met Pierre Curie. He died in 1906.", "Pierre Curie died in 1906."),
+        ("Ada Thorne is a pilot. She runs the Skerry Line. It is old.", "The Skerry Line is old."),
+        ("Ada Thorne is a pilot. She flies daily. It is loud.", "It is loud."),
+        ("According to Ada, the tower is tall. It dates from 1889.", "The tower dates from 1889."),
+    ],
+)
+def test_a_pronoun_stands_only_for_what_it_can(draft, last):
+    assert claims(draft)[-1].text == last
 
 
 def test_a_claim_has_the_links_of_its_sentence_or_else_of_its_paragraph():

@@ -55,6 +55,8 @@ def test_the_tools_describe_themselves():
     assert required == {
         "ask": ["question"],
         "search": ["question"],
+        "verify": ["claim"],
+        "verify_text": ["text"],
         "read": ["url"],
         "sites": [],
         "table": ["urls", "questions"],

@@ -40,6 +40,11 @@ class Comparison:
         return "\n".join(dict.fromkeys(text for texts in above for text in texts))
 
     @cached_property
+    def surroundings(self) -> str:
+        paragraphs = (one.chunk.slice(one.part) for one in self.pieces)
+        return "\n".join([self.labels, *paragraphs, self.quoted])
+
+    @cached_property
     def figures(self) -> list[FigureMatch]:
         """A heading may supply a figure, such as the year, but not against the quote's own."""
         tags = self.tag, self._page_tag
@@ -67,8 +72,7 @@ class Comparison:
     @cached_property
     def absent_names(self) -> list[Token]:
         """Those of the claim that are not in the quotes, their paragraphs or their headings."""
-        around = "\n".join([self.labels, *(one.chunk.slice(one.part) for one in self.pieces)])
-        return self._lacking(f"{around}\n{self.quoted}")
+        return self._lacking(self.surroundings)
 
     @cached_property
     def foreign_names(self) -> list[Token]:
@@ -119,7 +123,7 @@ class Comparison:
     def bars_contradiction(self) -> str:
         """A passage with another price, and another year or name too, is of another thing."""
         topic = {word for word in meaning(self.claim, self.tag) if not word[0].isdigit()}
-        held = meaning(f"{self.labels}\n{self.quoted}", self._page_tag)
+        held = meaning(self.surroundings, self._page_tag)
         respects = {figure.claimed.dimension == "a date" for figure in self.unstated}
         other_name = self.swapped_names or self.foreign_names
         is_unrelated = self.tag == self._page_tag and not topic & held

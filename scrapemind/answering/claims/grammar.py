@@ -38,7 +38,8 @@ _GOVERNS_BOTH = re.compile(
 _STANDS_FOR_SUBJECT = re.compile(r"(?:it|he|she|they|(?P<owns>its|his|her|their))\b(?!['’])")
 _IS_IT_TRUE = re.compile(
     r"""(?:is\ it\ (?:really\ )?(?:true|correct|right|accurate|the\ case)(?:\ that|[:,])?
-    | true\ or\ false[:,?]? | (?:verify|fact.?check|check|confirm)(?:\ that|:))\ (?P<claim>.+)""",
+    | true\ or\ false[:,?]? | (?P<order>verify|fact.?check|check|confirm)(?:\ that|:))
+    \ (?P<claim>.+)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ASKS = re.compile(
@@ -81,9 +82,9 @@ def _is_finite(word: str, after: str, *, is_plural: bool) -> bool:
     return _is_surely_verb(word) or bool(_INFLECTED.fullmatch(word) and leads_on)
 
 
-def possessive(name: str) -> str:
-    """The "its" after "Acme's prices" is Acme's."""
-    return re.sub(r"['’]s .*", "", name) + "'s"
+def owner(name: str) -> str:
+    """The "it" or "its" after "Acme's prices" is Acme."""
+    return re.sub(r"['’]s .*", "", name)
 
 
 def parts(claim: str) -> list[str]:
@@ -102,7 +103,7 @@ def _clause(first: str, rest: str, *, has_comma: bool) -> str:
     doer, own, words = subject(first), subject(rest), rest.split()
     if pronoun := _STANDS_FOR_SUBJECT.match(rest):
         is_clause = doer and (own or has_comma)
-        named = possessive(doer) if pronoun["owns"] else doer
+        named = owner(doer) + "'s" * bool(pronoun["owns"])
         return named + rest[pronoun.end() :] if is_clause else ""
     if not doer:
         return rest if own and has_comma and ", " not in first else ""
@@ -124,21 +125,17 @@ def _clause(first: str, rest: str, *, has_comma: bool) -> str:
 def claim_in(question: str) -> str:
     """The X of "is it true that X?", or all of a plain statement. A few keywords are neither."""
     if asked := _IS_IT_TRUE.fullmatch(question):
-        return _capitalised(asked["claim"].rstrip("?!. ") + ".")
-    words = question.split()
-    if _ASKS.search(question) or _AUXILIARY.fullmatch(words[0].lower().replace("'", "’")):
+        claim = _capitalised(asked["claim"].rstrip("?!. ") + ".")
+        return claim if subject(claim) or not asked["order"] else ""
+    words, naming = question.split(), subject(question).split()
+    if not naming or _ASKS.search(question) or _AUXILIARY.fullmatch(words[0].lower()):
         return ""
-    doer = subject(question)
-    is_sentence = question[0].isupper() and question.endswith(".")
-    if not doer:
-        has_grammar = any(word.lower() in language("en").stop_words for word in words)
-        return question if is_sentence and has_grammar and len(words) > 5 else ""
-    naming = doer.split()
-    is_phrase = any(word == "that" or _DETERMINER.fullmatch(word) for word in naming[1:])
-    is_clause = _AUXILIARY.fullmatch(words[len(naming)]) or _DETERMINER.fullmatch(words[0])
-    return (
-        question if is_sentence or (is_clause and not is_phrase and " you " not in question) else ""
-    )
+    if question[0].isupper() and question.endswith("."):
+        return question
+    opens = question[0].isupper() or _DETERMINER.fullmatch(words[0])
+    is_phrase = any(word in ("that", "you") or _DETERMINER.fullmatch(word) for word in naming[1:])
+    asserts = _AUXILIARY.fullmatch(words[len(naming)]) or any(map(str.isdigit, question))
+    return question if opens and asserts and not is_phrase else ""
 
 
 def _capitalised(sentence: str) -> str:

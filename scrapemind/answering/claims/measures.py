@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal
 
 from scrapemind.answering.claims.grammar import is_verb
+from scrapemind.text.languages import language
 from scrapemind.text.quantities import CURRENCIES, Quantity, number_in_words, quantities
 from scrapemind.text.tokens import is_content, is_struck, meaning, tokenize
 
@@ -63,6 +64,12 @@ _FRACTION = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SPAN = re.compile(rf"\b({_SMALL}) (fortnight|decade|centur)(?:s|y|ies)?\b", re.IGNORECASE)
+_AND_A_HALF = re.compile(rf"\b({_SMALL}) and a half (\w+)", re.IGNORECASE)
+_TWO = re.compile(r"\b(?:both|dual|twin|pair)\b", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"\b(?:aged?|must|needs?|require[sd]?|ha(?:ve|s) to|if|when|only|who|that|anyone|those)\b",
+    re.IGNORECASE,
+)
 _SUFFIXES = {"K": 10**3, "k": 10**3, "M": 10**6, "B": 10**9}
 _SUFFIX = re.compile(r"(?<=\d)[KkMB]\b")
 _NAMING = re.compile(r"\b(?:[a-z]?[A-Z]\w*|version|release|section|clause|model) $")
@@ -108,11 +115,12 @@ class Measure:
 
 @lru_cache(maxsize=512)
 def measures(text: str, tag: str = "en") -> tuple[Measure, ...]:
-    found = [*_fractions(text), *_spans(text)]
+    found: list[Measure] = []
     plain = quantities(text, tag)
-    for one, following in zip(plain, [*plain[1:], None], strict=False):
-        if not any(other.start <= one.start < other.end for other in found):
-            found.append(_measure(one, following, text))
+    pairs = zip(plain, [*plain[1:], None], strict=False)
+    for one in (*_fractions(text), *_worded(text), *(_measure(*pair, text) for pair in pairs)):
+        if not any(other.start <= one.quantity.start < other.end for other in found):
+            found.append(one)
     return tuple(_hedged(one, text) for one in sorted(found, key=lambda one: one.start))
 
 
@@ -148,7 +156,8 @@ def _fractions(text: str) -> Iterator[Measure]:
             share = _count(match["some"]) / _count(match["all"])
         else:
             share = _count(match["count"] or "1") / _DENOMINATORS[(match["part"] or "half").lower()]
-        whole = next(iter(quantities(match["whole"] or "")), None)
+        named = match["whole"] or ""
+        whole = next(iter([*(one.quantity for one in _worded(named)), *quantities(named)]), None)
         if whole and whole.amount:
             made = _made(share * float(whole.amount), whole.unit, text, *match.span())
         else:
@@ -157,7 +166,19 @@ def _fractions(text: str) -> Iterator[Measure]:
         yield replace(made, is_fraction=True)
 
 
-def _spans(text: str) -> Iterator[Measure]:
+def _worded(text: str) -> Iterator[Measure]:
+    for match in _AND_A_HALF.finditer(text):
+        unit = language("en").units.get(match[2].lower(), "")
+        yield _made(
+            _count(match[1]) + 0.5,
+            unit,
+            text,
+            match.start(),
+            match.end(2) if unit else match.start(2) - 1,
+        )
+    for match in _TWO.finditer(text):
+        two = _made(2, "", text, *match.span())
+        yield replace(two, quantity=replace(two.quantity, vague=True))
     for match in _SPAN.finditer(text):
         size, unit = _SPANS[match[2].lower()]
         yield _made(_count(match[1]) * size, unit, text, *match.span())
@@ -168,7 +189,7 @@ def _hedged(measure: Measure, text: str) -> Measure:
         if match := pattern.search(text, max(measure.start - 24, 0), measure.start):
             before = tokenize(text[max(match.start() - 30, 0) : match.start()])[-1:]
             follows_noun = any(is_content(one) and not is_verb(one.value) for one in before)
-            is_threshold = follows_noun or text[: match.start()].endswith("aged ")
+            is_threshold = follows_noun or bool(_CONDITION.search(text))
             return replace(
                 measure, hedge=hedge, hedge_start=match.start(), is_threshold=is_threshold
             )

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date
-from os import PathLike, fspath
+from os import PathLike
+from pathlib import Path
 
 from scrapemind.answering import loading
 from scrapemind.answering.claims.outcome import verdict_on
@@ -101,7 +102,7 @@ def _read(draft: str | PathLike[str] | Page, settings: Settings, progress: Progr
             )
         return typed_draft(draft)
     if not isinstance(draft, Page):
-        draft = read(fspath(draft), settings=settings, progress=progress)
+        draft = read(str(Path(draft).expanduser().absolute()), settings=settings, progress=progress)
     if draft.status == "unreadable":
         raise UsageError(f"The draft could not be read. {draft.reason}")
     return draft

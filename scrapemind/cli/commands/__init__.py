@@ -9,12 +9,13 @@ from scrapemind.cli.commands.store import forget, history, list_stored
 from scrapemind.cli.commands.table import table
 from scrapemind.cli.commands.tools import completion, doctor, mcp, ui
 from scrapemind.cli.commands.tracking import changes, track
+from scrapemind.cli.commands.verify import verify
 
 COMMANDS = {
     str(command.name): command
     for command in (
         *(ask, search, read),
-        *(table, track, changes),
+        *(verify, table, track, changes),
         *(crawl, refresh, decisions),
         *(list_stored, history, report, export, forget),
         *(evaluate, ui, mcp, doctor, completion),

@@ -12,13 +12,16 @@ from scrapemind.answering.drafters.local.calibration import Signals, clip
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.shortlist import Candidate, digest, plain, titled
 from scrapemind.answering.wording.excerpts import Excerpt, statement_excerpt
+from scrapemind.chunking.outline import LABELS
 from scrapemind.models.local.reader import Reader, Stance
 from scrapemind.retrieval.pages import Pages
 
 _TOGETHER = 5
-_ALONE = 3
+_ALONE_IF_SILENT = 3
+_QUOTED = 3
 _ALONE_CHARS = 480
 _COVERAGE_WEIGHT = 4
+_LABEL_PENALTY = 3
 _CLEAR = log(0.7)
 """Once one excerpt agrees this surely with the statements together, no more are read."""
 
@@ -48,7 +51,7 @@ class Hearing:
         chosen = [best.excerpt]
         others = [one.excerpt for one in ranked] + self.nearby
         for other in others if not self._has_rival(chosen) else ():
-            if len(chosen) < _ALONE and self._adds(
+            if len(chosen) < _QUOTED and self._adds(
                 other, chosen, is_enough=best.stance.yes > _CLEAR
             ):
                 chosen.append(other)
@@ -150,18 +153,19 @@ def hear(
         return reader.entail(restated(inquiry.question, text).rstrip("."), [text])[0]
 
     def promise(one: Candidate) -> float:
-        return one.score + _COVERAGE_WEIGHT * inquiry.coverage(one.statement.alone)
+        coverage, is_label = inquiry.coverage(one.statement.body), one.statement.part.kind in LABELS
+        return one.score + _COVERAGE_WEIGHT * coverage - _LABEL_PENALTY * is_label
 
     ranked = sorted(candidates, key=lambda one: -promise(one))
     text, read = digest(ranked, reader.length, _TOGETHER)
     together, witnesses = stance_of(text), list[Witness]()
     way = together.index(max(together))
-    for seed in read:
+    for seed in read[:_ALONE_IF_SILENT] if max(together) == together.silent else read:
         excerpt = _excerpt(seed, pages)
         if any(one.excerpt.covers(excerpt.pieces[0]) for one in witnesses):
             continue
         witnesses.append(Witness(excerpt, seed, stance_of(_alone(excerpt))))
-        if len(witnesses) == _ALONE or min(together[way], witnesses[-1].stance[way]) > _CLEAR:
+        if min(together[way], witnesses[-1].stance[way]) > _CLEAR:
             break
     return Hearing(inquiry, read, together, witnesses, pages)
 
