@@ -1,9 +1,9 @@
 """What reading a URL gives: a `Page`, whose content is a flat run of `Block`s."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 BlockKind = Literal["heading", "paragraph", "item", "term", "record", "table", "code", "gap"]
 Voice = Literal["", "review", "comment", "example", "changelog"]
@@ -24,6 +24,24 @@ Problem = Literal[
     "needs_extra",
     "gaps",  # All that was left unread stands in the blocks, as those of the kind `gap`.
 ]
+
+
+class Anchor(NamedTuple):
+    """Where a block stands. As text it is its fields between tabs, which no id or URL holds."""
+
+    fragment: str = ""
+    """An element's id, `page=3` or `t=75`."""
+    label: str = ""
+    """The number printed on a PDF's page, if that is not its position in the file."""
+    url: str = ""
+    """The next page or the embedded file that the block is from, if not from the page itself."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Anchor":
+        return cls(*text.split("\t", 2))
+
+    def __str__(self) -> str:
+        return "\t".join(self).rstrip("\t")
 
 
 @dataclass(slots=True)
@@ -53,7 +71,7 @@ class Block:
     within: int = 0
     """How many terms this block stands under: 0 outside any definition or folded section."""
     anchor: str = ""
-    """The URL fragment that leads here: an element's id, `page=3` or `t=75`."""
+    """An `Anchor` as text. Most are only the URL fragment that leads here."""
     main: bool = True
     """False for text around the main content. It is searched, ranked lower, and not shown."""
     caption: str = ""
@@ -62,6 +80,14 @@ class Block:
     """A table's own HTML, for export."""
     voice: Voice = ""
     """Who speaks, if it is not the page itself."""
+
+    @property
+    def fragment(self) -> str:
+        return Anchor.parse(self.anchor).fragment
+
+    def at(self, url: str) -> "Block":
+        """The same block, as part of another page than that at `url`, where it stands."""
+        return replace(self, anchor=str(Anchor.parse(self.anchor)._replace(url=url)))
 
     @property
     def markdown(self) -> str:
@@ -100,6 +126,8 @@ class Document:
     """Every http(s) link on the page, navigation included, once each and without fragments."""
     nofollow: list[str] = field(default_factory=list)
     """Those of `links` that are only ever marked `rel=nofollow`."""
+    actions: list[str] = field(default_factory=list)
+    """Those of `links` that are only ever marked up as buttons, as with `data-method`."""
     feeds: list[str] = field(default_factory=list)
     media: list[Media] = field(default_factory=list)
     next_page: str = ""
@@ -123,7 +151,9 @@ class Document:
     @property
     def content_hash(self) -> str:
         """SHA-256 of all that an answer can draw on. Markup and link targets do not count."""
-        parts = (f"{b.kind}{b.level}{b.within}{b.anchor}\0{b.caption}{b.text}" for b in self.blocks)
+        parts = (
+            f"{b.kind}{b.level}{b.within}{b.fragment}\0{b.caption}{b.text}" for b in self.blocks
+        )
         return hashlib.sha256("\0".join([self.title, *parts]).encode()).hexdigest()
 
 

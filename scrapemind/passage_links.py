@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterator
 from itertools import dropwhile, islice, pairwise
 from urllib.parse import quote
 
+from scrapemind.page import Anchor
 from scrapemind.urls import identity
 
 
 def place(anchor: str) -> str:
     """Where in a PDF or a recording an anchor is: `page 3`, `1:15`, or else nothing."""
-    match = re.fullmatch(r"(page|t)=(\d+)", anchor)
+    fragment, label, _ = Anchor.parse(anchor)
+    match = re.fullmatch(r"(page|t)=(\d+)", fragment)
     if not match:
         return ""
     if match[1] == "page":
-        return f"page {match[2]}"
+        return f"page {label or match[2]}"
     minutes, seconds = divmod(int(match[2]), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
@@ -27,8 +29,9 @@ def passage_link(url: str, anchor: str, text: str, earlier: str | None = None) -
     `earlier` is all of the page's text before `text`, a block a line. A browser stops at the first
     match, so with it the link names only words that have not yet occurred.
     """
-    address, _, route = identity(url).partition("#")
-    fragment = route or quote(anchor, safe="/?:@!$&'*+,;=%")
+    target = Anchor.parse(anchor)
+    address, _, route = identity(target.url or url).partition("#")
+    fragment = route or quote(target.fragment, safe="/?:@!$&'*+,;=%")
     if not place(anchor) and (directives := _directives(text, earlier)):
         fragment += ":~:" + "&".join(f"text={directive}" for directive in directives)
     return f"{address}#{fragment}" if fragment else address

@@ -17,7 +17,7 @@ from scrapemind.exporting.schemas import (
     Table,
     UpdatedFrom,
 )
-from scrapemind.exporting.snapshot import main_blocks
+from scrapemind.exporting.snapshot import main_blocks, own_fragment
 from scrapemind.page import Block, Page
 from scrapemind.passage_links import passage_link
 from scrapemind.reports.page_set import ServedPage
@@ -109,7 +109,7 @@ def _section(headings: list[Block]) -> Section:
     own = headings[-1] if headings else Block("heading", "")
     path = [heading.text for heading in headings]
     return Section(
-        heading=own.text, level=own.level, heading_path=path, anchor=own.anchor, blocks=[]
+        heading=own.text, level=own.level, heading_path=path, anchor=own_fragment(own), blocks=[]
     )
 
 

@@ -133,7 +133,7 @@ class Metadata:
 
     url: str
     link: str
-    """The URL with the chunk's anchor."""
+    """Where the chunk stands: its page, next page or embedded file, with its anchor."""
     title: str
     section: str
     """The heading path, joined by ` > `."""

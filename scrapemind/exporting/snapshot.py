@@ -7,7 +7,7 @@ from html import escape
 
 from scrapemind.exporting import tables
 from scrapemind.exporting.markup import inline, link_opening
-from scrapemind.page import Block, Page
+from scrapemind.page import Anchor, Block, Page
 
 _HEAD = """<meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -28,6 +28,12 @@ _CLOSING = {"ul": "</li></ul>\n", "ol": "</li></ol>\n", "dl": "</dd></dl>\n"}
 
 def main_blocks(page: Page) -> list[Block]:
     return [block for block in page.blocks if block.main] or page.blocks
+
+
+def own_fragment(block: Block) -> str:
+    """Nothing for a block from a next page or an embedded file: it would lead astray."""
+    anchor = Anchor.parse(block.anchor)
+    return "" if anchor.url else anchor.fragment
 
 
 def snapshot(page: Page) -> str:
@@ -59,8 +65,9 @@ def _body(blocks: list[Block]) -> Iterator[str]:
     """Blocks are flat, so their levels say when each list and definition closes."""
     terms, lists, anchors = 0, list[str](), {""}
     for block in blocks:
-        label = "" if block.anchor in anchors else f' id="{escape(block.anchor)}"'
-        anchors.add(block.anchor)
+        name = own_fragment(block)
+        label = "" if name in anchors else f' id="{escape(name)}"'
+        anchors.add(name)
         within = block.level - 1 if block.kind == "term" else block.within
         depth = block.level if block.kind == "item" and within >= terms else 0
         while len(lists) > depth:

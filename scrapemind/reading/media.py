@@ -79,4 +79,12 @@ def _section(page: Page, media: Media, blocks: list[Block]) -> list[Block]:
     title = _TITLES.get(media.kind, "Transcript") + (f": {media.label}" if media.label else "")
     level = 2 if any(block.kind == "heading" for block in page.blocks) else 1
     inner = (replace(b, kind="paragraph", level=0) if b.kind == "heading" else b for b in blocks)
-    return [Block("heading", title, level=level), *inner]
+    section = [Block("heading", title, level=level), *inner]
+    return [block.at(_recording(page, media)) for block in section]
+
+
+def _recording(page: Page, media: Media) -> str:
+    """The URL at which a time in these words can be played. A recording's tracks follow it."""
+    so_far = reversed(page.media[: page.media.index(media) + 1])
+    source = next((one for one in so_far if one.kind != "captions"), media)
+    return source.url if source.kind in ("audio", "video") else ""

@@ -31,7 +31,7 @@ def _read_next_pages(page: Page, read: ReadPart) -> None:
         part = read(url)
         if not _is_usable(page, part, f"Its next page, {url},"):
             break
-        _append(page, _without_repeats(part, page))
+        page.blocks += [block.at(url) for block in _without_repeats(part, page)]
         page.documents = list(dict.fromkeys(page.documents + part.documents))
         read_already.append(url)
         url = part.next_page
@@ -56,7 +56,8 @@ def _read_document(page: Page, url: str, read: ReadPart) -> None:
             replace(block, level=min(block.level + level, 6)) if block.kind == "heading" else block
             for block in part.blocks
         ]
-        _append(page, [Block("heading", f"Embedded document: {title}", level=level), *inner])
+        heading = Block("heading", f"Embedded document: {title}", level=level)
+        page.blocks += [block.at(url) for block in (heading, *inner)]
 
 
 def _is_usable(page: Page, part: Page, name: str) -> bool:
@@ -71,8 +72,3 @@ def _is_usable(page: Page, part: Page, name: str) -> bool:
     elif part.reason:
         outcome.caution(page, part.reason)
     return part.status != "unreadable"
-
-
-def _append(page: Page, blocks: list[Block]) -> None:
-    """Their anchors would lead nowhere on this page."""
-    page.blocks += [replace(block, anchor="") for block in blocks]

@@ -77,6 +77,7 @@ class PageReader:
         wants: Callable[[str], bool] = anything,
         screenshot: Path | None = None,
         look: bool = True,
+        look_if: Callable[[Response], bool] | None = None,
     ) -> Page:
         """The page at an absolute URL. One that cannot be read is a result, not an error.
 
@@ -85,10 +86,11 @@ class PageReader:
         redirect, and a vetoed target is the `final_url` of a `refused` page. `wants` is asked
         about the content type before a body is downloaded. A page with scripts or linked style
         sheets is seen in the browser; without `look`, only if its HTML plainly needs one.
+        `look_if` is asked once the HTML has arrived, and can take `look` back.
         """
         url = urls.identity(url)
         self._progress(Step("fetch", urls.without_secrets(url)))
-        viewing = Viewing(look, screenshot, known if isinstance(known, Page) else None)
+        viewing = Viewing(look, screenshot, known if isinstance(known, Page) else None, look_if)
         validators = self._validators(known, look=look)
         request = FetchRequest(url, self._deadline(), validators, may_follow, wants)
         # A caller that vets addresses, as a crawl does, finds its own way to further ones.

@@ -4,7 +4,7 @@ import re
 import socket
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -45,6 +45,8 @@ class Viewing:
     screenshot: Path | None = None
     known: Page | None = None
     """An earlier reading, whose drawing may still hold."""
+    look_if: Callable[[Response], bool] | None = None
+    """Takes `look` back, once the HTML is known."""
 
 
 class WebReader:
@@ -83,6 +85,8 @@ class WebReader:
         """Fill in `page`; or, if it only leads on to another URL, return that."""
         if self._reuse(page, response, request, viewing):
             return None
+        if viewing.look_if and not viewing.look_if(response):
+            viewing = replace(viewing, look=False)
         html = _whole_blocks(response.text) if response.cut_short else response.text
         may_look = response.ok and viewing.look and self._settings.render != "never"
         if may_look and _LOADS_A_FILE.search(html):

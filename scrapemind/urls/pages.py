@@ -6,7 +6,7 @@ from dataclasses import replace
 from html import escape, unescape
 from urllib.parse import unquote
 
-from scrapemind.page import Block, Page
+from scrapemind.page import Anchor, Block, Page
 from scrapemind.urls.secrets import secrets_in, text_without_secrets, without_secrets
 
 _LINK_TARGET = re.compile(r"(?<=\]\()[^\s()]+|(?<=\]\(<)[^<>]+")
@@ -32,6 +32,8 @@ def page_without_secrets(page: Page) -> Page:
         return list(dict.fromkeys(map(address, links)))
 
     def cleaned(block: Block) -> Block:
+        if source := Anchor.parse(block.anchor).url:
+            block = block.at(address(source))
         if not (own or "=" in block.linked or "=" in block.html):
             return block
         return replace(
@@ -50,6 +52,7 @@ def page_without_secrets(page: Page) -> Page:
         alternates={language: address(url) for language, url in page.alternates.items()},
         links=addresses(page.links),
         nofollow=addresses(page.nofollow),
+        actions=addresses(page.actions),
         next_page=address(page.next_page),
         documents=addresses(page.documents),
         drawn_from={address(url): version for url, version in page.drawn_from.items()},

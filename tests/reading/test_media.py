@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from scrapemind.passage_links import passage_link, place
 from scrapemind.reading import limits, read
 from scrapemind.reading.formats import ocr
 from scrapemind.settings import Settings
@@ -26,7 +27,9 @@ def test_a_caption_track_is_read_with_its_page_instead_of_the_film(server):
 
     page = read(page_with(server, VIDEO), settings=Settings(transcribe=True))
 
-    assert (page.blocks[-1].anchor, page.blocks[-1].text) == ("t=75", "Dogs go free.")
+    last = page.blocks[-1]
+    assert (place(last.anchor), last.text) == ("1:15", "Dogs go free.")
+    assert passage_link(page.url, last.anchor, last.text) == f"{server.base}/film.mp4#t=75"
     assert (page.status, page.etag, server.hits("/film.mp4")) == ("ok", "", 0)
 
 

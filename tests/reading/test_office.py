@@ -1,5 +1,6 @@
 import io
 import random
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -314,3 +315,80 @@ def test_a_merged_name_over_two_columns_joins_their_own(read_office):
         sheet.write_column("C2", ["Week", 5])
 
     assert "| Place Berth | Fee Day | Fee Week |\n| --- |" in read_office(workbook(fill)).markdown
+
+
+def charted_workbook():
+    def fill(book, sheet):
+        sheet.write_column("A1", ["Fee", 12, 14])
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": "=Fees!A2:A3"})
+        sheet.insert_chart("D2", chart)
+
+    return workbook(fill)
+
+
+def with_parts(data, parts):
+    with zipfile.ZipFile(io.BytesIO(data)) as old:
+        return archive({name: old.read(name) for name in old.namelist()} | parts)
+
+
+def charted_open_document(kind, body):
+    link = 'xmlns:x="http://www.w3.org/1999/xlink" x:href="./Object 1"'
+    frame = f"<drawing:frame><drawing:object {link}/></drawing:frame>"
+    data = open_document(kind, body.format(frame), "")
+    return with_parts(data, {"Object 1/content.xml": "<office:chart></office:chart>"})
+
+
+CHARTS = f"{OPEN_XML}/drawingml/2006/chart"
+GRAPHIC = (
+    f'<a:graphic><a:graphicData uri="{CHARTS}"><c:chart xmlns:c="{CHARTS}" r:id="r0"/>'
+    "</a:graphicData></a:graphic>"
+)
+CHARTED_WORD = word(f"<w:p>{run('Fee')}<w:r><w:drawing>{GRAPHIC}</w:drawing></w:r></w:p>")
+CHARTED_SLIDE = f"<p:cSld><p:spTree><p:graphicFrame>{GRAPHIC}</p:graphicFrame></p:spTree></p:cSld>"
+CHARTED_DECK = {
+    "_rels/.rels": relationships(("officeDocument", "ppt/presentation.xml")),
+    "ppt/presentation.xml": f'<p:presentation {NAMESPACES}><p:sldIdLst><p:sldId r:id="r0"/>'
+    "</p:sldIdLst></p:presentation>",
+    "ppt/_rels/presentation.xml.rels": relationships(("slide", "slides/a.xml")),
+    "ppt/slides/a.xml": f"<p:sld {NAMESPACES}>{CHARTED_SLIDE}</p:sld>",
+}
+FEE_ROW = f"<table:table-row>{cells('Fee')}</table:table-row>"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CHARTED_WORD,
+        archive(CHARTED_DECK),
+        charted_workbook(),
+        charted_open_document("text", "<text:p>Fee{}</text:p>"),
+        charted_open_document("presentation", "<drawing:page>{}</drawing:page>"),
+        charted_open_document(
+            "spreadsheet", f"<table:table><table:shapes>{{}}</table:shapes>{FEE_ROW}</table:table>"
+        ),
+    ],
+    ids=["docx", "pptx", "xlsx", "odt", "odp", "ods"],
+)
+def test_a_chart_leaves_a_gap(read_office, data):
+    page = read_office(data)
+
+    assert (page.status, page.problem) == ("partial", "gaps")
+    assert [(b.kind, b.text) for b in page.blocks if "chart" in b.text] == [
+        ("gap", "[Not read: a chart]")
+    ]
+
+
+def test_a_charts_percentages_read_as_it_shows_them(read_office):
+    series = (
+        '<cat><strRef><strCache><pt idx="0"><v>East</v></pt></strCache></strRef></cat><val><numRef>'
+        '<numCache><formatCode>0.0%</formatCode><pt idx="0"><v>0.195</v></pt></numCache>'
+        "</numRef></val>"
+    )
+    plot = f"<chart><plotArea><barChart><ser>{series}</ser></barChart></plotArea></chart>"
+    parts = {
+        "ppt/slides/_rels/a.xml.rels": relationships(("chart", "../charts/chart1.xml")),
+        "ppt/charts/chart1.xml": f'<chartSpace xmlns="{CHARTS}">{plot}</chartSpace>',
+    }
+
+    assert "| East | 19.5% |" in read_office(archive(CHARTED_DECK | parts)).markdown

@@ -2,7 +2,10 @@
 
 import pytest
 
+from scrapemind.exporting.snapshot import snapshot
+from scrapemind.passage_links import passage_link, place
 from scrapemind.reading import limits, read
+from scrapemind.settings import Settings
 from tests.support.cases import CASES
 from tests.support.html import LONG_PROSE
 from tests.support.server import Reply, article
@@ -94,3 +97,33 @@ def test_a_crawl_gets_the_parts_as_links(server, reader):
     page = reader.read(url, look=False)
 
     assert (page.links, len(server.requests)) == ([f"{url}?page=2", f"{url}dues.pdf"], 1)
+
+
+def test_a_passage_links_to_the_part_in_which_it_stands_less_any_secret(server):
+    server.add(
+        "/voyage?page=2", article("The voyage", "<p id=land>We landed on the ninth day.</p>")
+    )
+    server.add("/dues.pdf?v=2&token=s3cr3t", PDF)
+    parts = "<a href=?page=2>Next</a><embed src='/dues.pdf?v=2&amp;token=s3cr3t'>"
+    url = server.add("/voyage", story("We sailed at dawn.", parts))
+
+    page = read(url, settings=Settings(render="never"))
+
+    first, second, embedded = (
+        next(block.anchor for block in page.blocks if words in block.text)
+        for words in ("We sailed", "We landed", "£8 an hour")
+    )
+    assert passage_link(url, first, "") == url
+    assert passage_link(url, second, "We landed on") == f"{url}?page=2#land:~:text=We%20landed%20on"
+    assert passage_link(url, embedded, "£8 an hour") == f"{server.base}/dues.pdf?v=2#page=1"
+    assert (place(embedded), "s3cr3t" in repr(page)) == ("page 1", False)
+    assert 'id="land"' not in snapshot(page)
+
+
+def test_an_id_cannot_send_a_link_elsewhere(server):
+    ids = ["https://shop.test/", "a&#9;&#9;https://shop.test/"]
+    body = "".join(f"<h2 id='{name}'>Day {n}</h2><p>It was calm.</p>" for n, name in enumerate(ids))
+
+    page = read(url := server.add("/", article("Log", body)))
+
+    assert all(passage_link(url, block.anchor, "").startswith(url) for block in page.blocks)

@@ -7,6 +7,7 @@ import string
 import pytest
 from PIL import Image
 
+from scrapemind.passage_links import passage_link, place
 from tests.support.documents import (
     PICTURE,
     column,
@@ -189,7 +190,7 @@ def test_a_figure_is_a_gap_on_the_page_with_that_printed_number(read_pdf):
     page = read_pdf(cover, figure, logo, catalog="/PageLabels << /Nums [0 << /S /r >>] >>")
 
     assert (page.status, page.problem) == ("partial", "gaps")
-    assert [block.anchor for block in page.blocks if block.kind == "gap"] == ["page=1", "page=2"]
+    assert [block.fragment for block in page.blocks if block.kind == "gap"] == ["page=1", "page=2"]
     assert "lead.\n\n[Not read: a picture on page ii]\n\nFigure 1" in page.markdown
 
 
@@ -215,3 +216,28 @@ def test_attached_files_are_named_as_unread(read_pdf):
     page = read_pdf(PROSE, PROSE, catalog=files)
 
     assert (page.problem, "fees.pdf" in page.reason) == ("gaps", True)
+
+
+@pytest.mark.parametrize(
+    ("catalog", "footers", "printed"),
+    [
+        ("/PageLabels << /Nums [0 << /S /r >> 2 << /S /D >>] >>", [""] * 4, "i ii 1 2"),
+        ("", ["", "Page 11 of 40", "Page 12 of 40", "Page 13 of 40"], "1 11 12 13"),
+        ("", ["2026"] * 4, "1 2 3 4"),
+    ],
+    ids=["stated", "only printed", "a year"],
+)
+def test_a_page_is_cited_by_its_printed_number_and_linked_by_its_position(
+    read_pdf, catalog, footers, printed
+):
+    texts = [
+        column(f"The {name} is open to all boats.", "Walk along the quay.")
+        for name in ("bay", "dock", "lock", "pier")
+    ]
+    sheets = [text + text_at(300, 40, footer) for text, footer in zip(texts, footers, strict=True)]
+
+    page = read_pdf(*sheets, catalog=catalog)
+
+    anchors = [block.anchor for block in page.blocks if "boats" in block.text]
+    assert list(map(place, anchors)) == [f"page {number}" for number in printed.split()]
+    assert passage_link(page.url, anchors[2], "The lock") == f"{page.url}#page=3"

@@ -75,3 +75,18 @@ CONTENTS = '<div id=n><h2>Topics</h2><ul><li><a href="#a">Getting started</a></l
 def test_scripts_that_only_decorate_a_page_need_no_browser(site, body, script, rendered):
     serve(site, {f"/docs/p{n}": f"{body}<script>{script}</script>" for n in range(4)})
     assert site.crawl().rendered == rendered
+
+
+def test_folders_that_share_a_template_share_its_sample_and_another_template_gets_its_own(site):
+    fill = "for (const b of document.querySelectorAll('.fee')) b.textContent = 'ninety'"
+    script = f"<script>{fill}</script>"
+    guides = {
+        f"/part{n}/p{m}": f"<h2 id=s{'x' * n}>More</h2>{script}" for n in range(4) for m in "12"
+    }
+    serve(site, guides)
+    assert site.crawl(delay=0.001).rendered == 2
+
+    shop = {f"/shop/p{n}": f"<p>It costs <b class=fee>some</b> pounds.</p>{script}" for n in "12"}
+    serve(site, guides | shop)
+    site.crawl(delay=0.001)
+    assert site.found("ninety") == set(shop)

@@ -152,3 +152,38 @@ def test_a_page_is_removed_while_the_credentials_still_open_the_site(member, str
     del member.server.pages["/p0"]
     summary = member.refresh()
     assert (summary.ok, summary.removed) == (True, 1)
+
+
+MARKS = [
+    "data-method=delete",
+    "data-turbo-method=POST",
+    "data-confirm='Oletko varma?'",
+    "hx-post=/x",
+    "role=button",
+    "onclick='return confirm(1)'",
+    "wire:click=poista",
+]
+
+
+def test_a_link_marked_up_as_an_action_is_left_alone_in_this_run_and_later_ones(member):
+    links = [f"<a href=/tee{'x' * n} {mark}>Go</a>" for n, mark in enumerate(MARKS)]
+    links += ["<a href=/pois rel=nofollow>Go</a>", "<a href=/rates data-method=get>Rates</a>"]
+    member.server.add("/", article("Home", prose(0) + "".join(links)))
+    member.page("/rates")
+    summary = member.crawl()
+    member.refresh()
+    assert set(member.asked()) == {"/", "/rates"}
+    assert summary.denied_by_rule == {"marked action": len(MARKS)}
+    assert any("7 links" in warning and "lift" in warning for warning in summary.warnings)
+    member.crawl(member.scoped(lift=["possible action"]))
+    assert "/tee" in member.asked()
+
+
+def test_a_button_is_followed_by_a_stranger_or_if_it_is_also_a_plain_link(site, settings):
+    buttons = "".join(f"<a href=/{name} role=button>Go</a>" for name in ("tour", "rates", "leave"))
+    site.server.add("/", article("Home", f"{prose(0)}{buttons}<a href=/rates>Rates</a>"))
+    site.page("/rates", to=["/leave"])
+    site.crawl(settings=settings.replace(headers={"X-Token": "ann"}))
+    assert site.asked() == ["/", "/rates", "/leave"]
+    site.crawl(name="stranger")
+    assert "/tour" in site.asked()

@@ -4,6 +4,7 @@ from scrapemind.errors import UsageError
 from scrapemind.sites.analysis.redaction import redact_text
 from scrapemind.store import Store, forget
 from scrapemind.store.crawls import Profile
+from tests.reading.test_office import run, word
 from tests.support.server import Reply, article
 from tests.support.site import SITE, links, prose
 
@@ -228,3 +229,13 @@ def test_redaction_cannot_be_added_to_a_site_that_holds_the_data(site, only_as_h
         assert site.refresh().removed == 2
     with pytest.raises(UsageError, match="Forget the site"):
         site.crawl(site.scoped(redact=["email"]))
+
+
+def test_office_files_are_crawled_by_default_and_bulk_data_is_not(site):
+    site.page("/", to=["/fees.docx", "/payments.csv"])
+    site.text(
+        "/fees.docx", word(f"<w:p>{run('The fee is ninety.')}</w:p>"), "application/octet-stream"
+    )
+    site.text("/payments.csv", "payee,sum\nninety,4\n", "text/csv")
+    site.crawl()
+    assert site.found("ninety") == {"/fees.docx"}

@@ -67,6 +67,9 @@ def redact(page: Page, kinds: Kinds) -> Page:
         alternates={k: url for k, url in page.alternates.items() if not is_personal(url, kinds)},
         links=[link for link in page.links if not is_personal(link, kinds)],
         nofollow=[link for link in page.nofollow if not is_personal(link, kinds)],
+        actions=[link for link in page.actions if not is_personal(link, kinds)],
+        next_page="" if is_personal(page.next_page, kinds) else page.next_page,
+        documents=[link for link in page.documents if not is_personal(link, kinds)],
         feeds=[link for link in page.feeds if not is_personal(link, kinds)],
         media=[
             replace(media, label=redact_text(media.label, kinds))

@@ -6,7 +6,7 @@ from collections import Counter
 from scrapemind.page_types import host_of
 from scrapemind.sites.engine.discovery import Discovery
 from scrapemind.sites.engine.state import CrawlState
-from scrapemind.sites.scope.actions import POSSIBLE_ACTION
+from scrapemind.sites.scope.actions import MARKED_ACTION, POSSIBLE_ACTION
 from scrapemind.sites.scope.rules import OUTSIDE
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store.crawls import Entry
@@ -38,7 +38,9 @@ def take_census(
     if discovery.partial_listings:
         partial = ", ".join(discovery.partial_listings[:3])
         warnings.append(f"{partial} could be read only in part, so pages may be missing.")
-    if doubtful := [entry.url for entry in entries if entry.rule == POSSIBLE_ACTION]:
+    if doubtful := [
+        entry.url for entry in entries if entry.rule in (POSSIBLE_ACTION, MARKED_ACTION)
+    ]:
         warnings.append(
             f"{counted(len(doubtful), 'link')} might change the site and went unfollowed, such as "
             f'{doubtful[0]}. If they only show pages, put lift = ["{POSSIBLE_ACTION}"] in a scope '

@@ -180,7 +180,9 @@ class Coordinator:
             self._sampling.looks_at(entry.url),
             self._sampling.needs_browser(entry.url),
         )
-        task = replace(task, look=look, sample=look and not needs_browser)
+        task = replace(task, look=look)
+        if look and not needs_browser:
+            task = replace(task, sample=True, familiar=self._sampling.familiar(entry.url))
         if profile := self._crawl.profiles.get(entry.url):
             known = Validators(entry.url, entry.etag, entry.last_modified)
             task = replace(

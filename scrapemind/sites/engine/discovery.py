@@ -11,7 +11,7 @@ from scrapemind.sites.analysis.fingerprints import fingerprint, unpack
 from scrapemind.sites.analysis.redaction import is_personal
 from scrapemind.sites.engine.frontier import Frontier
 from scrapemind.sites.engine.state import CrawlState
-from scrapemind.sites.scope.actions import ACTION, POSSIBLE_ACTION, hung_on
+from scrapemind.sites.scope.actions import ACTION, MARKED_ACTION, POSSIBLE_ACTION, hung_on
 from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.rules import OUTSIDE, Rules, Ruling
 from scrapemind.sites.scope.sitemaps import Listing
@@ -65,7 +65,7 @@ class Discovery:
         self._crawl.site.scope = rules.scope.to_toml()
         self.begin()
 
-    def entry(self, url: str) -> Entry | None:
+    def entry(self, url: str, *, rule: str = "") -> Entry | None:
         """The entry for a URL, made and judged if new. A forgotten or personal URL has none."""
         crawl, scope = self._crawl, self.rules.scope
         page, noise = without_noise(url, scope.lift)
@@ -78,16 +78,19 @@ class Discovery:
             personal = scope.redact and url not in scope.seeds and is_personal(url, scope.redact)
             if personal or crawl.is_forgotten(page):
                 return None
-            new = Entry(url=url, found_at=time.time(), licence=scope.licence)
+            new = Entry(url=url, found_at=time.time(), licence=scope.licence, rule=rule)
             crawl.touch(new)
             self._judge(new)
-        return self.entry(page) if noise else crawl.entries.get(url)
+        return self.entry(page, rule=rule) if noise else crawl.entries.get(url)
 
     def follow(self, links: Iterable[str], *, first_time: bool, from_start: bool) -> None:
         """Take in a page's links. A waiting page moves up each time that its links double."""
         known, frontier = self._crawl.entries, self.frontier
         for link in links:
             entry = known.get(link) or self.entry(link)
+            if entry and entry.rule == MARKED_ACTION:  # Here it is a plain link.
+                entry.rule = ""
+                self._judge(entry)
             if from_start and entry:
                 frontier.near.add(fingerprint(entry.url))
                 if entry in frontier:
@@ -96,6 +99,12 @@ class Discovery:
                 self._inbound[key := fingerprint(entry.url)] += 1
                 if self._inbound[key].bit_count() == 1:
                     self.queue(entry)
+
+    def leave_alone(self, actions: Iterable[str]) -> None:
+        """Record links that their markup calls actions, so that no later run requests them."""
+        for link in actions:
+            if self.rules.judge(link).rule != OUTSIDE:
+                self.entry(link, rule=MARKED_ACTION)
 
     def start_at(self, entry: Entry | None) -> None:
         """Put a seed, or the page to which one has moved, at the head of the queue."""
@@ -171,7 +180,7 @@ class Discovery:
 
     def hung_word(self, url: str) -> str | None:
         """The word that a URL adds to a known page's, if it might act with the user's rights."""
-        if not self.rules.signed_in or POSSIBLE_ACTION in self.rules.scope.lift:
+        if not self.rules.is_wary:
             return None
         page, word = hung_on(url) or ("", None)
         is_seed = not {page, url}.isdisjoint(self.rules.scope.seeds)
@@ -192,6 +201,8 @@ class Discovery:
         if noise := without_noise(entry.url, self.rules.scope.lift)[1]:
             return Ruling(False, noise)
         verdict = self.rules.judge(entry.url)
+        if entry.rule == MARKED_ACTION and self.rules.is_wary and verdict.rule != "seed":
+            return Ruling(False, MARKED_ACTION)
         if verdict.allowed:
             if self._is_repeated(entry):
                 return Ruling(False, POSSIBLE_ACTION)

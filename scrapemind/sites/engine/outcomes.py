@@ -51,6 +51,7 @@ class Outcomes:
             return
         from_start = entry in self._discovery.frontier.starts
         self._discovery.follow(visit.links, first_time=not entry.held, from_start=from_start)
+        self._discovery.leave_alone(visit.actions)
         if visit.outcome == "failed":
             self.fail(entry, page.problem or "", page.reason or "", page.http_status)
         elif visit.outcome == "gone":

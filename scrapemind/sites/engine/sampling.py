@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 
 from scrapemind.page_types import page_type
+from scrapemind.sites.analysis.templates import Template
 from scrapemind.sites.engine.frontier import Frontier
 from scrapemind.sites.engine.state import CrawlState
 from scrapemind.sites.engine.visit import PageTask, Visit
@@ -12,6 +13,8 @@ from scrapemind.store.crawls import Entry
 
 SAMPLE = [1, *(2 * 4**n for n in range(10))]
 """The first page of a kind, the second, the 8th, the 32nd and so on. The first is often a list."""
+SPOT_CHECKS = SAMPLE[3:]
+"""From the 32nd on, a sample is drawn whatever it is built of: a script may go by the URL."""
 
 _Kind = tuple[str, ...]
 
@@ -25,6 +28,8 @@ class Sampling:
         self._met = Counter[_Kind]()
         self._sampled = Counter[_Kind]()
         self._looked: set[str] = set()
+        self._drawn = 0
+        self._familiar: Template = frozenset()
 
     def needs_browser(self, url: str) -> bool:
         """Whether the browser has changed the text of a page of this kind."""
@@ -39,6 +44,15 @@ class Sampling:
         self._sampled[kind] += look
         return look
 
+    def familiar(self, url: str) -> Template:
+        """What the browser has left as it was, so that a page built only of it is no sample.
+
+        Once the browser has changed any page of the site, every kind must show for itself.
+        """
+        is_trusted = self._drawn > 1 and not self._scripted
+        is_spot_check = self._met[self._kind(url)] in SPOT_CHECKS
+        return self._familiar if is_trusted and not is_spot_check else frozenset()
+
     def learn(self, task: PageTask, visit: Visit) -> list[Entry]:
         """Take in a reading. Returns the pages whose copies it shows to be unsafe without one."""
         url, kind = visit.page.url, self._kind(visit.page.url)
@@ -46,7 +60,10 @@ class Sampling:
             self._sampled[self._kind(task.url)] -= 1  # It showed nothing, so the next page must.
         if visit.outcome != "read":
             return []
-        if task.look or visit.page.rendered:
+        if visit.page.rendered:
+            self._drawn += 1
+            self._familiar |= visit.template
+        if visit.page.rendered or (task.look and not task.familiar):
             self._looked.add(url)
         suspects = [url]
         if visit.page.render_changed and kind not in self._scripted:

@@ -1,6 +1,7 @@
 """The work on one URL, from the request to rows ready for the store. It runs on any worker."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -9,13 +10,14 @@ from typing import Literal
 from scrapemind import urls
 from scrapemind.freshness.readings import failure_of, is_gone
 from scrapemind.page import Page
-from scrapemind.reading.http.response import ReadError, Validators
+from scrapemind.reading.http.response import ReadError, Response, Validators
 from scrapemind.settings import Settings
 from scrapemind.sites.analysis.boilerplate import demoted_blocks
 from scrapemind.sites.analysis.fingerprints import unpack
 from scrapemind.sites.analysis.quality import is_placeholder, profile_of, without_boilerplate
 from scrapemind.sites.analysis.redaction import redact
 from scrapemind.sites.analysis.scripted import says_otherwise
+from scrapemind.sites.analysis.templates import Template, template_of
 from scrapemind.sites.engine.readers import RunReaders
 from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.rules import Rules, type_by_header
@@ -57,6 +59,8 @@ class PageTask:
     """It is seen in the browser if it has scripts or style sheets, and not only if it must be."""
     sample: bool = False
     """The look is to find out whether its kind needs the browser."""
+    familiar: Template = frozenset()
+    """A sample that is built only of this is not looked at."""
 
 
 @dataclass(slots=True)
@@ -69,6 +73,10 @@ class Visit:
     content_hash: str = ""
     """Of a page that was read."""
     links: list[str] = field(default_factory=list)
+    actions: list[str] = field(default_factory=list)
+    """The links that are left alone, because their markup says that they do something."""
+    template: Template = frozenset()
+    """Of a page that was offered as a sample."""
     profile: Profile | None = None
     prepared: Prepared | None = None
 
@@ -76,7 +84,14 @@ class Visit:
 def visit_page(config: VisitConfig, task: PageTask) -> Visit:
     scope = config.rules.scope
     started = time.monotonic()
-    page = _read(config, task)
+    template: Template = frozenset()
+
+    def is_novel(response: Response) -> bool:
+        nonlocal template
+        template = template_of(response.text, response.url)
+        return not (task.familiar and template <= task.familiar)
+
+    page = _read(config, task, is_novel if task.sample else None)
     seconds = time.monotonic() - started - page.render_seconds
     if task.sample and page.render_changed and task.robots.crawl_delay <= WORTH_COMPARING:
         page = _plain_if_alike(page, config, task)
@@ -87,10 +102,11 @@ def visit_page(config: VisitConfig, task: PageTask) -> Visit:
         failure = page
     page = failure or page
     outcome, rule = _judge(config, task, page, failed=bool(failure))
-    facts = replace(page, blocks=[], links=[], nofollow=[], media=[], alternates={})
-    visit = Visit(outcome, facts, seconds, rule)
+    facts = replace(page, blocks=[], links=[], nofollow=[], actions=[], media=[], alternates={})
+    visit = Visit(outcome, facts, seconds, rule, template=template)
     if outcome in ("read", "denied", "later") or page.problem == "empty":
-        visit.links = _followed_links(page)
+        visit.actions = page.actions if config.rules.is_wary else []
+        visit.links = _followed_links(page, visit.actions)
     if outcome == "read":
         profile = profile_of(page, [without_noise(link, scope.lift)[0] for link in visit.links])
         demoted = demoted_blocks(profile, _hashes(config.boilerplate))
@@ -101,12 +117,15 @@ def visit_page(config: VisitConfig, task: PageTask) -> Visit:
     return visit
 
 
-def _read(config: VisitConfig, task: PageTask) -> Page:
+def _read(
+    config: VisitConfig, task: PageTask, look_if: Callable[[Response], bool] | None = None
+) -> Page:
     wanted = config.rules.scope.content_types
     return config.readers.get(slow=task.slow).read(
         task.url,
         known=task.known,
         look=task.look,
+        look_if=look_if,
         may_follow=lambda target: _may_follow(config.rules, task, target),
         wants=lambda media_type: type_by_header(media_type, task.url) in wanted,
     )
@@ -120,9 +139,8 @@ def _plain_if_alike(drawn: Page, config: VisitConfig, task: PageTask) -> Page:
         return drawn
     links = list(dict.fromkeys([*plain.links, *drawn.links]))
     nofollow = [*plain.nofollow, *drawn.nofollow]
-    return replace(
-        plain, links=links, nofollow=nofollow, rendered=True, render_seconds=drawn.render_seconds
-    )
+    plain = replace(plain, links=links, nofollow=nofollow, actions=[*plain.actions, *drawn.actions])
+    return replace(plain, rendered=True, render_seconds=drawn.render_seconds)
 
 
 def crashed(url: str) -> Visit:
@@ -176,10 +194,10 @@ def _has_slow_work(page: Page, settings: Settings) -> bool:
     )
 
 
-def _followed_links(page: Page) -> list[str]:
+def _followed_links(page: Page, actions: list[str]) -> list[str]:
     if {"nofollow", "none"} & set(page.robots):
         return []
-    unfollowed = {*page.nofollow, page.url, ""}
+    unfollowed = {*page.nofollow, *actions, page.url, ""}
     links = dict.fromkeys([*page.links, *page.alternates.values(), *page.documents, page.next_page])
     return [link for link in links if link not in unfollowed]
 

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 ACTION, POSSIBLE_ACTION = "action", "possible action"
+MARKED_ACTION = "marked action"
+"""A link that only its markup gives away. It is lifted with `POSSIBLE_ACTION`."""
 
 _VERB = re.compile(
     r"del(ete)?|remove|destroy|erase|purge|trash|clear|reset|restore|revert|rollback|cancel|revoke"

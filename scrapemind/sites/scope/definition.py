@@ -115,8 +115,8 @@ class Scope(BaseModel):
     """Default denials to switch off."""
     page_types: _Many[_PageType] = []
     """All by default."""
-    content_types: _Many[Annotated[ContentType, _AnyCase]] = ["html", "pdf", "text"]
-    """`html`, `pdf` and `text` by default; also `office`, `csv`, `json`, `feed`, `captions`,
+    content_types: _Many[Annotated[ContentType, _AnyCase]] = ["html", "pdf", "office", "text"]
+    """`html`, `pdf`, `office` and `text` by default; also `csv`, `json`, `feed`, `captions`,
     `image`, `audio` and `video`."""
     languages: _Many[Annotated[str, AfterValidator(_language), _AnyCase]] = []
     """All by default."""

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from scrapemind import urls
 from scrapemind.page_types import host_of, page_type, split_locale, wanted
 from scrapemind.reading.formats.registry import CONTENT_TYPE_BY_SUFFIX, content_type_of
-from scrapemind.sites.scope.actions import Actions, has_verb
+from scrapemind.sites.scope.actions import POSSIBLE_ACTION, Actions, has_verb
 from scrapemind.sites.scope.definition import ContentType, Scope
 from scrapemind.sites.scope.traps import signs_out, traps
 
@@ -52,6 +52,8 @@ class Rules:
 
     def __init__(self, scope: Scope, *, signed_in: bool = False) -> None:
         self.scope, self.signed_in = scope, signed_in
+        self.is_wary = signed_in and POSSIBLE_ACTION not in scope.lift
+        """Whether a link that only might be an action is left alone."""
         self.roots = scope.allow or [*(() if scope.allow_regex else map(folder_of, scope.seeds))]
         whole = [prefix for prefix in scope.allow if not prefix.startswith("/")]
         self.hosts = {host_of(url) for url in (*scope.seeds, *whole)}

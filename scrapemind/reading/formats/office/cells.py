@@ -4,6 +4,7 @@ import re
 from datetime import datetime, timedelta
 from xml.etree.ElementTree import Element, SubElement
 
+from scrapemind.reading.formats.office.charts import CHART, has_chart
 from scrapemind.reading.formats.office.hidden import mark_raised
 from scrapemind.reading.formats.office.package import Package, attribute, is_on, text_of
 from scrapemind.reading.formats.prose import unread
@@ -128,10 +129,10 @@ def _write(cell: Element, text: str) -> None:
 
 
 def _append_drawing(sheet: Element, drawing: Element) -> None:
-    """Text boxes and pictures float over a sheet. They become notes below its last row."""
+    """Text boxes, pictures and charts float over a sheet. They become notes below its last row."""
     boxes = drawing.iterfind(".//{*}txBody")
     notes = [" ".join(map(text_of, box)) for box in boxes]
-    notes += [PICTURE] * (drawing.find(".//{*}pic") is not None)
+    notes += [PICTURE] * (drawing.find(".//{*}pic") is not None) + [CHART] * has_chart(drawing)
     for rows in sheet.iterfind("{*}sheetData"):
         namespace = rows.tag.removesuffix("sheetData")
         last = int(rows[-1].get("r", len(rows))) if len(rows) else 0

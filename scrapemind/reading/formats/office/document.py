@@ -15,6 +15,6 @@ def read_office(page: Page, data: bytes, _settings: Settings, _progress: Progres
     if gaps:
         advice = "Save it as a PDF, and read that with --ocr."
         if gaps == len(page.blocks):
-            raise FileError("needs_extra", "a file that holds only pictures", advice)
-        reason = "Pictures in it, or formulas with no saved value, were not read."
+            raise FileError("needs_extra", "a file that holds only pictures or charts", advice)
+        reason = "Pictures or charts in it, or formulas with no saved value, were not read."
         outcome.mark_partial(page, "gaps", f"{reason} {advice}")

@@ -8,11 +8,11 @@ from scrapemind.reading.formats.office.package import Package, attribute, empty,
 
 _UNTITLED = "Untitled slide"
 """Without a title, a slide's text would stand under that of the slide before."""
-_TITLE_SHAPE = (
+_SHAPE = (
     '<sp xmlns="http://schemas.openxmlformats.org/presentationml/2006/main" '
     'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main">'
-    '<nvSpPr><nvPr><ph type="title"/></nvPr></nvSpPr>'
-    f"<txBody><a:p><a:r><a:t>{_UNTITLED}</a:t></a:r></a:p></txBody></sp>"
+    "<nvSpPr><nvPr>{role}</nvPr></nvSpPr>"
+    "<txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></txBody></sp>"
 )
 _ODF = "{{urn:oasis:names:tc:opendocument:xmlns:{}:1.0}}{}"
 _POWER = re.compile(r"[-−+]?\d")
@@ -61,7 +61,11 @@ def mend_slides(package: Package) -> None:
                 continue
             titles = [s for s in shapes if _is_title(s) and text_of(s).strip()]
             others = [shape for shape in shapes if shape not in titles]
-            shapes[:] = [*(titles or [fromstring(_TITLE_SHAPE)]), *others]
+            shapes[:] = [*(titles or [text_shape(_UNTITLED, '<ph type="title"/>')]), *others]
+
+
+def text_shape(text: str, role: str = "") -> Element:
+    return fromstring(_SHAPE.format(text=text, role=role))
 
 
 def _is_title(shape: Element) -> bool:
@@ -129,8 +133,12 @@ def _give_title(slide: Element) -> None:
     if not any("".join(title.itertext()).strip() for title in titles):
         kind = {_ODF.format("presentation", "class"): "title"}
         slide.insert(0, frame := Element(_ODF.format("drawing", "frame"), kind))
-        box = SubElement(frame, _ODF.format("drawing", "text-box"))
-        SubElement(box, _ODF.format("text", "p")).text = _UNTITLED
+        add_text_box(frame, _UNTITLED)
+
+
+def add_text_box(frame: Element, text: str) -> None:
+    box = SubElement(frame, _ODF.format("drawing", "text-box"))
+    SubElement(box, _ODF.format("text", "p")).text = text
 
 
 def mend_book(package: Package) -> None:

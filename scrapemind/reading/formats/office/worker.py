@@ -12,7 +12,7 @@ import anydoc
 from scrapemind.page import Block
 from scrapemind.reading.formats import grids, prose
 from scrapemind.reading.formats.isolation import FileError
-from scrapemind.reading.formats.office import cells, hidden
+from scrapemind.reading.formats.office import cells, charts, hidden
 from scrapemind.reading.formats.office.package import Package, text_of
 from scrapemind.reading.formats.registry import READABLE
 
@@ -23,6 +23,7 @@ _MENDERS = {
     "epub": hidden.mend_book,
     **dict.fromkeys(("odt", "ods", "odp"), hidden.mend_open_document),
 }
+_GAPS = (cells.PICTURE, charts.CHART, cells.UNCALCULATED)
 _ICON_BYTES = 5_000
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -50,6 +51,7 @@ def _blocks_in(data: bytes) -> list[Block]:
     margins = []
     if package and kind in _MENDERS:
         _MENDERS[kind](package)
+        charts.mark_charts(package)
         data = package.saved()
         for name in package.names(r"word/(header|footer)\d*\.xml"):
             margins += [prose.tidy(text_of(p)) for p in package.tree(name).iterfind(".//{*}p")]
@@ -71,9 +73,11 @@ class _Converter:
         notes = {note.id: note.blocks for note in self._document.notes}
         for part in self._document.blocks:
             for block in self._blocks([part]):
-                gaps = [gap for gap in (cells.PICTURE, cells.UNCALCULATED) if gap in block.text]
+                gaps = [gap for gap in _GAPS if gap in block.text]
                 if block.kind != "table":
-                    block.text = block.text.replace(cells.PICTURE, "").strip()
+                    block.text = (
+                        block.text.replace(cells.PICTURE, "").replace(charts.CHART, "").strip()
+                    )
                 if block.text:
                     yield block
                 yield from (Block("gap", gap) for gap in gaps)

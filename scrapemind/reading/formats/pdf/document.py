@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from scrapemind.page import Block, Page
+from scrapemind.page import Anchor, Block, Page
 from scrapemind.progress import Progress, Step
 from scrapemind.reading import limits, outcome
 from scrapemind.reading.formats import ocr, prose
@@ -26,9 +26,9 @@ def read_pdf(page: Page, data: bytes, settings: Settings, progress: Progress) ->
     advice = _recognise(contents.pages, figures, progress) if settings.ocr else ocr.HOW
     blocks: list[Block] = []
     for block in blocks_of(contents.pages):
-        blocks += figures.get(block.anchor, [block]) if block.kind == "gap" else [block]
+        blocks += figures.get(block.fragment, [block]) if block.kind == "gap" else [block]
     has_text = any(block.kind != "gap" for block in blocks)
-    page.blocks = blocks if has_text else []
+    page.blocks = _labelled(blocks, contents.pages) if has_text else []
     page.title = "" if FILE_NAME.match(contents.title) else prose.tidy(contents.title)
     prose.titled(page)
     if figures:
@@ -61,6 +61,16 @@ def _recognise(pages: list[PdfPage], figures: dict[str, list[Block]], progress: 
         except ReadError as error:
             return error.reason
     return f"At most {limits.OCR_PAGES} pages are read by OCR. Try a part of it."
+
+
+def _labelled(blocks: list[Block], pages: list[PdfPage]) -> list[Block]:
+    """A quote is cited by the printed number of its page, and linked by the page's position."""
+    anchors = {
+        f"page={number}": str(Anchor(f"page={number}", label))
+        for number, page in enumerate(pages, 1)
+        if (label := prose.tidy(page.label)) != str(number)
+    }
+    return [replace(block, anchor=anchors.get(block.anchor, block.anchor)) for block in blocks]
 
 
 def _in_figure(block: Block, anchor: str) -> Block:

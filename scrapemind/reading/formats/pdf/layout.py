@@ -38,8 +38,10 @@ def blocks_of(pages: list[PdfPage]) -> list[Block]:
     style = _style([line for page in pages for line in page.lines])
     flow, outlined = _Flow(style), dict[int, int]()
     aside: dict[str, Block] = {}
-    split = zip(pages, _without_running_lines(pages, style), strict=True)
-    for number, (page, (lines, running)) in enumerate(split, 1):
+    split = list(_without_running_lines(pages, style))
+    if not any(page.label for page in pages):
+        _label_as_printed(pages, [running for _, running in split])
+    for number, (page, (lines, running)) in enumerate(zip(pages, split, strict=True), 1):
         lines = with_headings(in_reading_order(lines), page.bookmarks)
         for line in lines:
             if line.level and line.size > _LARGER * style.size:
@@ -174,6 +176,20 @@ def _without_running_lines(
         repeated |= {line.y for line in lines if line.text == page.label}
         running = [line for line in lines if line.y in repeated]
         yield [line for line in page.lines if line not in running], running
+
+
+def _label_as_printed(pages: list[PdfPage], running: list[list[TextLine]]) -> None:
+    """Take the bare number in a page's header or footer, if it counts along with a neighbour's."""
+    found = [[_PAGE_NUMBER.fullmatch(line.text) for line in lines] for lines in running]
+    numbers = [
+        {int(one[2]) for one in page if one and re.fullmatch(r"\d{1,5}", one[2])} for page in found
+    ]
+    for page, before, own, after in zip(
+        pages, [set(), *numbers], numbers, [*numbers[1:], set()], strict=False
+    ):
+        counting = [number for number in own if number - 1 in before or number + 1 in after]
+        if len(counting) == 1:
+            page.label = str(counting[0])
 
 
 def _edge_lines(lines: list[TextLine], style: _Style) -> list[TextLine]:

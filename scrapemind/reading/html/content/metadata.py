@@ -43,7 +43,7 @@ def describe(tree: Tree, links: Links, things: list[Thing]) -> Document:
         documents=embedded_documents(tree, links),
         robots=_robots(meta),
     )
-    document.links, document.nofollow = links.on_page()
+    document.links, document.nofollow, document.actions = links.on_page()
     document.links = list(dict.fromkeys(document.links + document.documents))
     _add_relations(document, tree, links)
     return document

@@ -10,6 +10,13 @@ _PLAIN_PATH = re.compile(
     r"(/|https?://[\w.-]++/)((?:[\w-][\w.-]*+/?)++(?:\?[\w=&%.,+-]++)?)", re.ASCII
 ).fullmatch
 _UNSAFE_IN_MARKDOWN = re.compile(r'[\x00-\x20()<>\\|`"\x7f-\xa0]')
+_ACTS = re.compile(
+    r"[\w-]*(-method=(?!get$)|confirm[\w-]*=(?!false$))|(data-)?hx-(post|put|patch|delete)="
+    r"|role=(button|switch|(menuitem)?checkbox)|aria-pressed=|data-(remote|ajax)=true"
+    r"|(wire:|phx-)click|onclick=.*\b(confirm|submit|post)\w*\(",
+    re.IGNORECASE | re.DOTALL,
+).match
+_PLAIN_ATTRIBUTES = frozenset(("href", "class", "id", "title", "rel", "target"))
 
 
 class Links:
@@ -42,15 +49,27 @@ class Links:
             url = f"{url}#{fragment}"
         return _UNSAFE_IN_MARKDOWN.sub(_quoted, url)
 
-    def on_page(self) -> tuple[list[str], list[str]]:
-        """Every link, and those that are only ever marked `nofollow`."""
+    def on_page(self) -> tuple[list[str], list[str], list[str]]:
+        """Every link, those only ever marked `nofollow`, and those only ever marked as actions."""
         followed: dict[str, bool] = {}
+        plain: set[str] = set()
         for node in self._tree.tags("a", "area", "frame"):
             attributes = node.attributes
             href = attributes.get("href") or attributes.get("src") or "#"
-            if href[0] != "#" and (url := self.absolute(href)) and not followed.get(url):
-                followed[url] = "nofollow" not in (attributes.get("rel") or "").lower()
-        return list(followed), [url for url, follow in followed.items() if not follow]
+            if href[0] != "#" and (url := self.absolute(href)) and url not in plain:
+                follow = "nofollow" not in (attributes.get("rel") or "").lower()
+                followed[url] = follow or followed.get(url, False)
+                if follow and not _is_action(attributes):
+                    plain.add(url)
+        nofollow = [url for url, follow in followed.items() if not follow]
+        actions = [url for url, follow in followed.items() if follow and url not in plain]
+        return list(followed), nofollow, actions
+
+
+def _is_action(attributes: dict[str, str | None]) -> bool:
+    """Whether a link is marked up as a button, or to ask first, or to be sent other than by GET."""
+    names = attributes.keys() - _PLAIN_ATTRIBUTES
+    return any(_ACTS(f"{name}={attributes[name] or ''}") for name in names)
 
 
 def _quoted(match: re.Match[str]) -> str:

@@ -1,0 +1,47 @@
+"""What a page is built of: its scripts and style sheets, and all that they could take hold of."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+from scrapemind import urls
+from scrapemind.reading.html.parse.layout import HEADINGS
+from scrapemind.reading.html.parse.tree import LimitError, parse
+from scrapemind.sites.analysis.fingerprints import fingerprint
+
+Template = frozenset[int]
+
+_CODE = "script, style, link[rel~=stylesheet i], iframe, frame"
+_DIGITS = re.compile(r"\d+")
+
+
+def template_of(html: str, url: str) -> Template:
+    """Pages that run the same code on the same classes and ids are drawn alike."""
+    try:
+        tree = parse(html)
+    except LimitError:
+        return frozenset()
+    parts = {_source(node, url) for node in tree.css(_CODE)}
+    sections = {node.attributes["href"] for node in tree.css('a[href^="#"]')}
+    hooks = {hook for node in tree.css(":not(pre, pre *, img)") for hook in _hooks(node)}
+    parts |= {_DIGITS.sub("", hook) for hook in hooks - sections}
+    return frozenset(map(fingerprint, parts))
+
+
+def _source(node: LexborNode, url: str) -> str:
+    address = node.attributes.get("src") or node.attributes.get("href")
+    return urls.join(url, address) or address if address else node.text()
+
+
+def _hooks(node: LexborNode) -> Iterator[str]:
+    """An id on a heading or a link only names a place in this one page."""
+    if node.tag and "-" in node.tag:
+        yield node.tag
+    for name, value in node.attributes.items():
+        if name == "class":
+            yield from (f".{word}" for word in (value or "").split())
+        elif name == "id" and node.tag != "a" and node.tag not in HEADINGS:
+            yield f"#{value}"
+        elif "-" in name or name.startswith(("on", ":", "@")):
+            yield name
