@@ -58,17 +58,30 @@ def has_lost_text(found: Extraction, drawn: Extraction, drawn_html: str) -> bool
 
 def restore_rows(found: Extraction, drawn: Extraction) -> None:
     """A script that splits a table into pages takes all but the first out of the document."""
-    served = [block for block in found.document.blocks if block.kind == "table"]
-    for table in (block for block in drawn.document.blocks if block.kind == "table"):
-        rows = set(table.text.split("\n")[2:])
-        for whole in served:
-            if rows and rows < set(whole.text.split("\n")[2:]) and _is_paged(table, whole):
-                table.text, table.linked, table.html = whole.text, whole.linked, whole.html
+    served, shown = _tables(found), _tables(drawn)
+    untouched = {table.text for table in served} & {table.text for table in shown}
+    lost = [table for table in served if table.text not in untouched]
+    for table in (table for table in shown if table.text not in untouched):
+        if whole := next((whole for whole in lost if _is_first_page(table, whole)), None):
+            table.text, table.linked, table.html = whole.text, whole.linked, whole.html
+            lost.remove(whole)
 
 
-def _is_paged(table: Block, whole: Block) -> bool:
+def _tables(found: Extraction) -> list[Block]:
+    return [block for block in found.document.blocks if block.kind == "table"]
+
+
+def _is_first_page(table: Block, whole: Block) -> bool:
     """Rows that a style sheet hides are still in the table's markup."""
-    return table.html.count("<tr") < whole.html.count("<tr")
+    is_shorter = table.html.count("<tr") < whole.html.count("<tr")
+    return is_shorter and set() < _rows(table) < _rows(whole)
+
+
+def _rows(table: Block) -> set[str]:
+    """Less any header, to which such a script adds its arrows."""
+    lines = table.text.split("\n")
+    has_header = any(line.startswith("| ---") for line in lines[1:2])
+    return set(lines[2:] if has_header else lines)
 
 
 def _main(found: Extraction) -> list[Block]:

@@ -326,3 +326,31 @@ def test_a_stand_in_is_not_read_when_its_script_does_not_arrive(server, reader, 
 
     for page in (reader.read(server.add("/", html)), read("saved.html")):
         assert (page.status, "£0.00" in page.markdown) == ("partial", False)
+
+
+@pytest.mark.parametrize("hidden", ["", "class=old"])
+def test_a_table_is_not_taken_for_the_first_page_of_a_longer_one(server, reader, hidden):
+    def table(name, *rows, attributes=""):
+        rows = [("Boat", name), ("Built", f"For {name}"), *rows, ("Port", "Arden"), ("Flag", "UK")]
+        cells = "".join(f"<tr><th>{label}:</th><td>{value}</td></tr>" for label, value in rows)
+        return f"<table {attributes}>{cells}</table>"
+
+    body = table("Tern") + table("Gull", ("Crew", "Nine"), attributes=hidden)
+    style = "<style>main .old { display: none }</style><script></script>"
+
+    page = reader.read(server.add("/", page_with(style + body)))
+
+    tables = [block.text for block in page.blocks if block.kind == "table"]
+    assert (page.rendered, "Tern" in tables[0], "Nine" in tables[0]) == (True, True, False)
+
+
+def test_choices_made_of_spans_and_a_button_in_another_language_are_pressed(server, reader):
+    body = """<div><span class=active>Summer</span> <span id=w>Winter</span></div>
+        <p id=due>In this season a berth is £9.</p><ul id=l><li>Tern is for sale</ul>
+        <button id=m>Näytä lisää</button><script>
+        w.addEventListener('click', () => due.textContent = 'In this season a berth is £4.');
+        m.onclick = () => { l.innerHTML += '<li>Gull is for sale'; m.remove() }</script>"""
+
+    text = reader.read(server.add("/", page_with(body))).markdown
+
+    assert all(words in text for words in ("£9", "£4", "Gull is for sale"))

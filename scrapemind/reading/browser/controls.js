@@ -55,9 +55,16 @@ const holdsItsText = (control) => {
 
 const isChosen = (tab) => tab.matches(CHOSEN);
 const isInARowOfChoices = (control) =>
-  control.localName === "button" &&
+  (control.localName === "button" || isBuiltAsAButton(control)) &&
   !control.closest(PAGER) &&
-  !!control.parentElement.querySelector(`:scope > button:is(${CHOSEN}):not([aria-expanded])`);
+  !!control.parentElement.querySelector(
+    `:scope > ${control.localName}:is(${CHOSEN}):not([aria-expanded])`,
+  );
+const isBuiltAsAButton = (element) =>
+  element.matches("span, div, li") &&
+  takesClicks(element) &&
+  wordsOf(element).length < PANEL_CHARS &&
+  !element.querySelector(BUTTON);
 const isTab = (control) => control.matches(`${TAB}, ${TAB_BY_NAME}`) || isInARowOfChoices(control);
 
 const takesClicks = (element) =>
@@ -76,7 +83,7 @@ const closedControls = (declaredOnly) => {
     const isTitle = (element) =>
       takesClicks(element) || (showsAHand(element) && !showsAHand(element.parentElement));
     const folded = [...all(FOLDED_BY_NAME).filter(isTitle), ...all("body *").filter(isQuestion)];
-    const tabs = all(`${TAB_BY_NAME}, button`).filter(isTab);
+    const tabs = all(`${TAB_BY_NAME}, button, span, div, li`).filter(isTab);
     for (const control of [...tabs, ...folded.filter(isUndeclared)]) found.add(control);
   }
   return [...found].filter(

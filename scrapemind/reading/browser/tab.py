@@ -26,6 +26,15 @@ _WHILE_EMPTY = 0.2
 _LAST_LOOK = 3
 _FRAMES = 20
 
+# Only a press shows whether these bring more of a list, so they are no sign without a browser.
+_MAYBE_MORE = (
+    r"^\W*(?:(?:visa|ladda|vis|last|indlæs|se) (?:inn )?(?:mer|fler)|(?:näytä|lataa) lisää|"
+    r"(?:pokaż|zobacz|załaduj|wczytaj) więcej|(?:zobrazit|načíst) (?:více|další)|daha fazla|"
+    r"több betöltése|mutass többet|(?:vezi|arată|încarcă) mai mult|(?:muat|tampilkan) lebih|"
+    r"(?:xem|tải) thêm|toon meer|(?:показати|завантажити) (?:ще|більше)|(?:عرض|تحميل) المزيد|"
+    r"(?:הצג|טען) עוד|और (?:देखें|दिखाएं)|โหลดเพิ่ม|(?:載入|顯示)更多|さらに表示)"
+)
+
 
 @dataclass(slots=True)
 class Rendering:
@@ -134,7 +143,7 @@ async def _explore(tab: Page, traffic: Traffic, navigation: Navigation) -> list[
         "presses": limits.PRESSES,
         "limit": limits.TEXT_BYTES,
         "declaredOnly": navigation.is_personal,
-        "more": MORE.pattern,
+        "more": f"{MORE.pattern}|{_MAYBE_MORE}",
     }
     traffic.stay()
     await _command(frame, "begin", rules)
