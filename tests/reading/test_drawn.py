@@ -354,3 +354,33 @@ def test_choices_made_of_spans_and_a_button_in_another_language_are_pressed(serv
     text = reader.read(server.add("/", page_with(body))).markdown
 
     assert all(words in text for words in ("£9", "£4", "Gull is for sale"))
+
+
+@pytest.fixture
+def read_switched(server, reader):
+    css = ".one, .two, .old { display: none } #a:checked ~ * .one, #b:checked ~ * .two"
+    server.add("/tabs.css", Reply(css + "{ display: block }", headers=CSS))
+    rest = "<p class=old>A berth is £1.</p><link rel=stylesheet href=/tabs.css>"
+    return lambda body: reader.read(server.add("/", page_with(body + rest)))
+
+
+def test_tabs_that_a_style_sheet_alone_switches_are_read_under_their_names(read_switched):
+    page = read_switched("""<input type=radio name=t id=a checked><input type=radio name=t id=b>
+        <div><label for=a>Summer</label><label for=b>Winter</label></div><div>
+        <div class=one><p>A berth is £9.</p></div>
+        <div class=two><p>A berth is £4.</p></div></div>""")
+
+    texts = [block.text for block in page.blocks]
+    assert (page.status, texts[-3:]) == ("ok", ["A berth is £9.", "Winter", "A berth is £4."])
+
+
+def test_words_behind_a_tick_box_are_read_and_a_nameless_figure_is_owned_up_to(read_switched):
+    page = read_switched("""<label for=b>Winter</label><input type=checkbox id=b><div>
+        <p>A berth is £9.</p><p class=two>A berth is £4.</p>
+        <p class=two>The slip is shut.</p></div>
+        <pre><code>moor(1)</code><code class=two>moor(2)</code></pre>""")
+
+    codes = [block.text for block in page.blocks if block.kind == "code"]
+    assert codes == ["```\nmoor(1)\n```", "```\nmoor(2)\n```"]
+    assert ("The slip is shut" in page.markdown, "£4" in page.markdown) == (True, False)
+    assert (page.status, '"Winter"' in page.reason) == ("partial", True)

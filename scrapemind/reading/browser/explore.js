@@ -141,6 +141,7 @@ async function* explore() {
   yield* loadMore();
   if (nextButtons().length) unread.add("the later pages of a list");
   nameOpenPanels();
+  markSwitchedPanels().forEach(leaveUnread);
   result = snapshotOfPage();
   yield* openAll(result);
 }

@@ -11,6 +11,8 @@ const inFrame = window !== top;
 const terms = { frames: new Map(), limit: Infinity };
 // Lists that are drawn only in view, each with the HTML of all the rows that it has shown.
 const wholeLists = new Map();
+// Hidden panels that a style sheet would show, each with the attributes that have it read.
+const switchedPanels = new Map();
 
 const attributesOf = (element, style, isHidden) => {
   const values = new Map([...element.attributes].map(({ name, value }) => [name, value]));
@@ -18,6 +20,8 @@ const attributesOf = (element, style, isHidden) => {
   if (!isHidden) {
     values.delete("hidden");
     if (values.has("class")) values.set("class", values.get("class").replace(HIDING_CLASS, ""));
+  } else if (switchedPanels.has(element)) {
+    for (const pair of Object.entries(switchedPanels.get(element))) values.set(...pair);
   } else if (followsAControl(element)) {
     values.set("hidden", "until-found");
   }
@@ -64,6 +68,10 @@ class Snapshot {
     if (node.nodeType !== Node.ELEMENT_NODE || DROPPED.test(node.localName)) return "";
     if (node.localName === "script") {
       return /ld\+json|math\/tex/.test(node.type) ? node.outerHTML : "<script></script>";
+    }
+    if (switchedPanels.has(node) && node.matches("pre > *")) {
+      // Another version of the same code is a block of its own.
+      return `</pre><pre>${escaped(node.textContent)}</pre><pre>`;
     }
     const style = drawnStyle(node);
     if (!/^i?frame$/.test(node.localName)) return this.#open(node, style, stack);

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from scrapemind import urls
-from scrapemind.reading.html.parse.layout import HEADINGS
 from scrapemind.reading.html.parse.tree import LimitError, parse
 from scrapemind.sites.analysis.fingerprints import fingerprint
 
 Template = frozenset[int]
 
 _CODE = "script, style, link[rel~=stylesheet i], iframe, frame"
+_NAMES_A_PLACE = "a[id], :is(h1, h2, h3, h4, h5, h6)[id], :is(h2, h3, h4, h5, h6) > [id]"
 _DIGITS = re.compile(r"\d+")
 
 
@@ -23,9 +23,10 @@ def template_of(html: str, url: str) -> Template:
     except LimitError:
         return frozenset()
     parts = {_source(node, url) for node in tree.css(_CODE)}
-    sections = {node.attributes["href"] for node in tree.css('a[href^="#"]')}
+    places = {node.attributes["href"] for node in tree.css('a[href^="#"]')}
+    places |= {f"#{node.id}" for node in tree.css(_NAMES_A_PLACE)}
     hooks = {hook for node in tree.css(":not(pre, pre *, img)") for hook in _hooks(node)}
-    parts |= {_DIGITS.sub("", hook) for hook in hooks - sections}
+    parts |= {_DIGITS.sub("", hook) for hook in hooks - places}
     return frozenset(map(fingerprint, parts))
 
 
@@ -35,13 +36,12 @@ def _source(node: LexborNode, url: str) -> str:
 
 
 def _hooks(node: LexborNode) -> Iterator[str]:
-    """An id on a heading or a link only names a place in this one page."""
     if node.tag and "-" in node.tag:
         yield node.tag
     for name, value in node.attributes.items():
         if name == "class":
             yield from (f".{word}" for word in (value or "").split())
-        elif name == "id" and node.tag != "a" and node.tag not in HEADINGS:
+        elif name == "id":
             yield f"#{value}"
         elif "-" in name or name.startswith(("on", ":", "@")):
             yield name
