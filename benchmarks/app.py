@@ -21,7 +21,7 @@ from statistics import median
 from playwright.sync_api import Browser, sync_playwright
 
 from scrapemind.ui import sample
-from tests.support.app import App, Visit, chromium
+from tests.support.app import OUTCOME, SHOWN, App, Visit, chromium
 
 QUESTIONS = [
     *sample.QUESTIONS,
@@ -31,10 +31,6 @@ QUESTIONS = [
     "What discount do groups get?",
     "Who founded the company?",
 ]
-# Checked on every frame, since Playwright's own waits back off by up to a second.
-SHOWN = """([selector, text]) =>
-    [...document.querySelectorAll(selector)].some((node) => node.textContent.includes(text))"""
-OUTCOME = ".st-key-turn .sm-card:has(.sm-verdict) .sm-question"
 
 seconds: dict[str, list[float]] = defaultdict(list)
 

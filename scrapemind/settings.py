@@ -138,6 +138,8 @@ class Settings(BaseSettings):
     """URLs come from someone else, so local files and private addresses are refused."""
     allow_private: bool = False
     """Reach a private host named in a URL even when that URL comes from someone else."""
+    tenant: Annotated[str, Field(pattern=r"^[\w-]*$")] = ""
+    """In a service, a name for one user, whose single pages and answers are then their own."""
 
     def __init__(self, **values: Any) -> None:
         try:

@@ -23,6 +23,11 @@ def warm_up(settings: Settings | None = None, progress: Progress = silent) -> No
         import_module(module)
 
 
+def are_ready(settings: Settings) -> bool:
+    """Whether a first question needs no download."""
+    return all(hub.is_ready(model, settings) for model in _loaders(settings, silent, reader=True))
+
+
 def start(settings: Settings, *, reader: bool, batched: bool = False) -> None:
     """Begin loading those that are on disk. A download waits until it is known to be needed."""
     loaders = _loaders(settings, silent, reader=reader, batched=batched)

@@ -11,12 +11,11 @@ from scrapemind.store import Collection, PageInfo, Store
 class ScheduledPage(NamedTuple):
     due_at: float
     collection: Collection
-    copy: PageInfo
 
 
 def by_due_time(store: Store, collections: list[Collection]) -> list[ScheduledPage]:
     found = [(collection, store.page_info(collection)) for collection in collections]
-    pages = [ScheduledPage(due_at(store, c, copy), c, copy) for c, copy in found if copy]
+    pages = [ScheduledPage(due_at(store, c, copy), c) for c, copy in found if copy]
     return sorted(pages, key=lambda page: page.due_at)
 
 

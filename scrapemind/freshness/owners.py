@@ -1,4 +1,4 @@
-"""Whose copy of a page a request may see: that of the credentials and headers that it carries."""
+"""Whose copy of a page a request may see: that of its tenant, credentials and headers."""
 
 from scrapemind import urls
 from scrapemind.settings import Settings
@@ -7,10 +7,14 @@ from scrapemind.store import Collection, Store
 
 def own_collection(store: Store, url: str, settings: Settings) -> Collection:
     """Where the page at `url`, as `urls.from_user` gives it, is kept for these settings."""
-    name = urls.stored_name(url)
+    tenant = settings.tenant and f"{settings.tenant}/"
+    return Collection.page(urls.stored_name(url), owner=tenant + _digest(store, url, settings))
+
+
+def _digest(store: Store, url: str, settings: Settings) -> str:
     if not (settings.headers or settings.cookies or urls.redact(url) != url):
-        return Collection.page(name)
+        return ""
     from scrapemind.reading.http.credentials import Credentials
 
     presented = Credentials(settings, [url]).presented()
-    return Collection.page(name, owner=presented and store.digest(presented))
+    return presented and store.digest(presented)

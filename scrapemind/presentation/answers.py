@@ -108,7 +108,8 @@ def source_warning(source: "Source", message: str) -> str:
 def as_text(answer: "Answer", when: Callable[[datetime], str]) -> str:
     """For the clipboard and the download: plain text, so that nothing in it loads anywhere."""
     shown = present(answer)
-    outcome = f"{shown.outcome.phrase}: {answer.answer or answer.message}"
+    said = "\n".join(filter(None, [shown.headline, shown.wording]))
+    outcome = f"{shown.outcome.phrase}: {said or answer.answer or answer.message}"
     parts = [f"Question: {answer.question}", outcome]
     if answer.answer and answer.message:
         parts.append(f"Note: {answer.message}")

@@ -101,6 +101,10 @@ def stale_note(entry: "Stored") -> str:
     return f"{counted(pages, 'page')} could not be read again" if pages else ""
 
 
+def unfinished_note(entry: "Stored") -> str:
+    return "The crawl is unfinished" if entry.unfinished else ""
+
+
 def version_state(version: "Version", when: Callable[[datetime], str]) -> str:
     return f"until {when(version.until)}" if version.until else "current"
 

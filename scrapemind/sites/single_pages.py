@@ -28,27 +28,31 @@ def refresh_pages(
     names = dict.fromkeys(collection.name for collection in collections)
     summary = CrawlSummary(site=collections[0].name if len(names) == 1 else NAME)
     stored = by_due_time(store, collections)
-    due = [page for page in stored if everything or page.due_at <= started]
+    due = [page.collection for page in stored if everything or page.due_at <= started]
+    gone = set(collections) - {page.collection for page in stored}
+    if everything:  # A page that was gone may be back.
+        due += [collection for collection in collections if collection in gone]
     paces: dict[str, Pace] = {}
     renewed: set[Collection] = set()
     # A cookie names its site. A header does not, so it is sent only where it was sent before.
     cookies_only = context.settings.model_copy(update={"headers": {}})
-    for done, (_, collection, copy) in enumerate(due):
-        context.progress(Step("crawl", copy.url, done, len(due)))
-        pace = paces.setdefault(urls.host(copy.url), Pace(DELAY))
+    for done, collection in enumerate(due):
+        url = collection.name
+        context.progress(Step("crawl", url, done, len(due)))
+        pace = paces.setdefault(urls.host(url), Pace(DELAY))
         if pace.halted:
             continue
         if context.stop.wait(max(0, pace.ready_at - time.monotonic())):
             break
         if settings := _settings_of(collection, store, context.settings):
-            if known := store.page(collection):
-                _take(context, summary, collection, _read(settings, copy.url, known, pace), known)
-        elif not (successor := own_collection(store, copy.url, cookies_only)).owner:
-            if (warning := _left(copy.url)) not in summary.warnings:
+            if (known := store.page(collection)) or collection in gone:
+                _take(context, summary, collection, _read(settings, url, known, pace), known)
+        elif not (successor := own_collection(store, url, cookies_only)).owner:
+            if (warning := _left(url)) not in summary.warnings:
                 summary.warnings.append(warning)
         elif successor not in renewed and not store.page_info(successor):
             renewed.add(successor)  # The file has another session now, which gets its own copy.
-            page = _read(cookies_only, copy.url, None, pace)
+            page = _read(cookies_only, url, None, pace)
             _take(context, summary, successor, page, None)
     for host, pace in paces.items():
         if pace.halted:
@@ -56,7 +60,7 @@ def refresh_pages(
             summary.warnings.append(f"{host} was left alone because {pace.halted}.")
     if context.stop.is_set():
         summary.stopped = "interrupted"
-    held = len({page.copy.url for page in stored})
+    held = len({page.collection.name for page in stored} | set(summary.added_urls))
     summary.allowed, summary.pages = held, max(held - summary.removed, 0)
     summary.ok, summary.seconds = not summary.stopped, round(time.time() - started, 2)
     return summary
@@ -107,7 +111,11 @@ def _take(
         change = take_reading(store, collection, page, known)
     if change != "gone" or known:
         summary.count("failed" if change == "locked" else change, page.url)
-    if change in ("failed", "locked"):
+    if change == "gone" and not known:
+        summary.warnings.append(f"{page.url} is still gone.")
+    elif change == "failed" and not known:
+        summary.warnings.append(f"{page.url} could not be read. {page.reason}")
+    elif change in ("failed", "locked"):
         reason = (store.page_info(collection) or page).reason
         summary.warnings.append(f"{page.url} keeps its last good copy. {reason}")
     elif change in ("new", "changed"):

@@ -6,14 +6,12 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import streamlit as st
-
 import scrapemind
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
+from scrapemind.ui import sharing
 from scrapemind.ui.jobs import BackgroundJob
 
-_LOOPBACK = {"127.0.0.1", "localhost", "::1", "[::1]"}
 _SAVING_SECONDS = 20
 _HEAD_START = 1  # Seconds for the browser to load the form, before the models take the cores.
 
@@ -22,33 +20,24 @@ library_job: BackgroundJob[Any] | None = None
 """The latest crawl, refresh or other job on the library. A reloaded tab can still stop it."""
 
 
-def is_shared() -> bool:
-    """Whether anyone but this machine's user may reach the app, directly or through a proxy."""
-    names = st.get_option("server.allowedHosts") or ["*"]
-    return not {st.get_option("server.address"), *names} <= _LOOPBACK
-
-
-def address() -> str:
-    """Where this machine reaches the app."""
-    name = st.get_option("server.address")
-    name = "127.0.0.1" if name in (None, "", "0.0.0.0", "::") else name
-    scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    return f"{scheme}://{f'[{name}]' if ':' in name else name}:{st.get_option('server.port')}"
-
-
 @functools.cache
 def settings() -> Settings:
-    """A visitor's URLs reach no private address, and carry none of the owner's credentials."""
-    return Settings(foreign_urls=True) if is_shared() else Settings()
+    """Visitors reach no private address, and have none of the owner's credentials or pages."""
+    own = Settings()
+    if not sharing.is_shared():
+        return own
+    return own.replace(foreign_urls=True, home=own.home / "visitors")
 
 
 @functools.cache
 def models() -> BackgroundJob[None]:
+    """The owner began this by starting the app, so it may download even if the app is shared."""
+
     def load(job: BackgroundJob[None]) -> None:
         time.sleep(_HEAD_START)
         scrapemind.warm_up(settings(), job.progress)
 
-    return BackgroundJob("Loading the models", load)
+    return BackgroundJob("Loading the models", load, "owner")
 
 
 def start(title: str, work: Callable[[BackgroundJob[Any]], Any]) -> BackgroundJob[Any]:
@@ -56,7 +45,7 @@ def start(title: str, work: Callable[[BackgroundJob[Any]], Any]) -> BackgroundJo
     with _starting:
         if library_job and not library_job.done:
             raise UsageError("The library is busy. Wait for its job to end, or stop it.")
-        library_job = BackgroundJob(title, work)
+        library_job = BackgroundJob(title, work, sharing.audience())
         return library_job
 
 

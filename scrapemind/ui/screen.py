@@ -5,24 +5,32 @@ from pathlib import Path
 import streamlit as st
 
 from scrapemind.errors import ScrapeMindError
-from scrapemind.ui import conversation, form, library, privacy, runtime
-from scrapemind.ui.tab import this_tab
+from scrapemind.store.upkeep.pages import store_state
+from scrapemind.ui import live, runtime, sessions, sharing
+from scrapemind.ui.parts import conversation, form, library, models
+from scrapemind.ui.parts.notices import failures_shown
+from scrapemind.ui.tab import Tab
 from scrapemind.ui.views.markup import icon, problem, tag
 
 ASSETS = Path(__file__).with_name("assets")
 _PROMISE = "It answers from that page alone and shows you where, or says that it could not find it."
+_NOT_SHARED = "This app was not started for sharing, so it opens only on the machine that runs it."
 
 
 def show() -> None:
     st.set_page_config("ScrapeMind", ASSETS / "icon.svg", "wide", "collapsed")
     st.html(ASSETS / "frame.css")
     st.html(ASSETS / "results.css")
-    try:
-        runtime.settings()
-    except ScrapeMindError as error:
-        st.html(problem(str(error)))
+    if sharing.is_intruder():
+        st.html(problem(_NOT_SHARED))
         return
-    tab = this_tab()
+    with failures_shown():
+        _page(sessions.this_tab())
+
+
+def _page(tab: Tab) -> None:
+    tab.follow_store()
+    seen = tab.seen, runtime.library_job
     with st.container(key="top", gap="xsmall"):
         st.html(_masthead(welcome=not tab.turns))
         form.show(tab)
@@ -31,11 +39,22 @@ def show() -> None:
     with st.container(key="script"):
         script = (ASSETS / "script.js").read_text(encoding="utf-8")
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        live.follow(lambda: _look(tab), seen)
     with st.sidebar:
-        privacy.show(tab)
+        models.show(tab)
         library.show(tab)
+    sessions.keep(tab)
     if tab.dialog:
-        tab.dialog()
+        tab.dialog(tab)
+
+
+def _look(tab: Tab) -> object:
+    """What another tab or program may change. If the store fails, a rerun will say why."""
+    sessions.keep(tab)
+    try:
+        return store_state(settings=runtime.settings()), runtime.library_job
+    except ScrapeMindError:
+        return None
 
 
 def _masthead(welcome: bool) -> str:

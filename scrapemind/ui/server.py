@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import secrets
 import socket
 import sys
 import threading
@@ -14,13 +15,14 @@ from typing import Any
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
-from scrapemind.ui import runtime, sample, screen
+from scrapemind.ui import runtime, sample, screen, sessions, sharing
 
 CONFIG = Path(__file__).with_name("config.toml")
 
@@ -37,7 +39,12 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         async def add_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                is_page = headers.get("Content-Type", "").startswith("text/html")
+                if is_page and sessions.COOKIE not in HTTPConnection(scope).cookies:
+                    cookie = f"{sessions.COOKIE}={secrets.token_urlsafe()}"
+                    headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Lax")
             await send(message)
 
         await app(scope, receive, add_headers)
@@ -45,16 +52,20 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
     return respond
 
 
-ROUTES = [Route(sample.PATH, lambda _: HTMLResponse(sample.PAGE.read_bytes()))]
+ROUTES = [
+    Route(base + sample.PATH, lambda _: HTMLResponse(sample.PAGE.read_bytes()))
+    for base in ("", "/{base_path:path}")
+]
 MIDDLEWARE = [Middleware(_with_headers)]
 
 
 def lifespan(*, open_browser: bool) -> Callable[[st.App], Any]:
     @contextlib.asynccontextmanager
     async def run(_: st.App) -> AsyncIterator[None]:
-        sys.stderr.write(f"ScrapeMind is at {runtime.address()} (Ctrl-C stops it)\n")
+        address = sharing.public_address()
+        sys.stderr.write(f"ScrapeMind is at {address} (Ctrl-C stops it)\n")
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[runtime.address()], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         runtime.models()
         yield
         runtime.finish()

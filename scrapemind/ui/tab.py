@@ -1,68 +1,83 @@
-"""What belongs to one browser tab: its key, its pages and its conversation."""
+"""What belongs to one browser tab: its choices, its pages and its conversation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import streamlit as st
 
 import scrapemind
-from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.page import Page
-from scrapemind.results import Answer
+from scrapemind.presentation.remedies import for_app
 from scrapemind.settings import Settings
-from scrapemind.ui import runtime, sample
+from scrapemind.store.upkeep.pages import StoreState, standing, store_state
+from scrapemind.ui import runtime, sample, sharing
 from scrapemind.ui.jobs import BackgroundJob
 from scrapemind.ui.targets import Target, parse
+from scrapemind.ui.turns import WORK, Task, Turn
+from scrapemind.ui.uploads import CookieFile
 
-KEPT_TURNS = 20
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    target: Target
-    question: str
-    job: BackgroundJob[Answer]
+KEPT_TURNS = 50
+_DOUBLE_CLICK = timedelta(seconds=2)
 
 
 @dataclass
 class Tab:
+    tenant: str = ""
+    """What keeps a visitor's pages and answers from the other visitors."""
     target: Target | None = None
     reading: BackgroundJob[list[Page]] | None = None
     turns: list[Turn] = field(default_factory=list)
     problem: str = ""
     """What is wrong with the form."""
-    rendered: set[Target] = field(default_factory=set)
+    to_type: str | None = None
+    """What is to replace the text in the URL box."""
+    render: str = ""
+    rendered: frozenset[Target] = frozenset()
     """Where the user asked for a browser, which later questions then need too."""
-    dialog: Callable[[], None] | None = None
+    cookies: CookieFile | None = None
+    dialog: Callable[["Tab"], None] | None = None
     library_job: BackgroundJob[Any] | None = None
     """The library job whose outcome this tab shows."""
+    seen: StoreState | None = None
+    """The state of the store that all this is true of."""
+    _checked: frozenset[BackgroundJob[Any]] = frozenset()
 
     def settings(self, target: Target | None = None, **changes: Any) -> Settings:
-        if key := st.session_state.get("gemini_key", "").strip():
-            changes["gemini_key"] = key
-        if model := st.session_state.get("model"):
-            changes["model"] = model
-        if target in self.rendered:
-            changes["render"] = "always"
-        if target == sample_target():
-            changes["allow_private"] = True
-        return runtime.settings().replace(**changes)
+        chosen = {
+            "tenant": self.tenant,
+            "gemini_key": st.session_state.get("gemini_key", "").strip(),
+            "model": st.session_state.get("model"),
+            "render": "always" if target in self.rendered else self.render,
+            "cookies": self.cookies and self.cookies.path,
+            "allow_private": target == sample.target(),
+        }
+        return runtime.settings().replace(**{k: v for k, v in chosen.items() if v} | changes)
+
+    def refuse(self, error: UsageError) -> None:
+        self.problem = for_app(str(error), sharing.audience())
 
     def open(self, typed: str) -> None:
         """Turn to what the URL box names, and start to read it."""
         self.problem = ""
         try:
-            target = parse(typed)
-            if target.site and runtime.is_shared():
-                raise UsageError("Stored sites are not open to visitors. Give a web address.")
+            target = parse(typed, has_library=not sharing.is_shared())
         except UsageError as error:
-            self.target, self.reading, self.problem = None, None, str(error)
+            self.target = self.reading = None
+            self.refuse(error)
             return
+        if target.urls == (sample.address(),):
+            target = sample.target()
         if target != self.target:
             self.target = target
             self.read()
+
+    def turn_to(self, typed: str) -> None:
+        """Open it, and put it in the URL box when that is next drawn."""
+        self.to_type = typed
+        self.open(typed)
 
     def read(self, **changes: Any) -> None:
         target, settings = self.target, self.settings(self.target, **changes)
@@ -71,51 +86,66 @@ class Tab:
             self.reading = BackgroundJob(
                 "Reading",
                 lambda job: scrapemind.index(target.urls, settings=settings, progress=job.progress),
+                sharing.audience(),
             )
 
-    def ask(self, target: Target, question: str) -> None:
-        settings, reading = self.settings(target), self.reading
-        earlier = [t.question for t in self.turns if t.target == target and not t.job.error]
+    def is_repeat(self, task: Task) -> bool:
+        """Whether this is the last task again, sent before its outcome could be seen."""
+        return any(
+            turn.task == task
+            and (not turn.job.done or datetime.now(UTC) - turn.began < _DOUBLE_CLICK)
+            for turn in self.turns[-1:]
+        )
 
-        def work(job: BackgroundJob[Answer]) -> Answer:
+    def begin(self, task: Task) -> None:
+        settings, reading = self.settings(task.target), self.reading
+        before = (turn.task for turn in self.turns if not turn.job.error)
+        earlier = [one.text for one in before if (one.mode, one.target) == (task.mode, task.target)]
+
+        def work(job: BackgroundJob[Any]) -> object:
             while reading and not reading.wait(0.1):  # Or the page would be fetched twice.
-                job.step = reading.step
-            return scrapemind.ask(
-                target.argument,
-                question,
-                earlier=earlier,
-                on_found=job.on_found,
-                settings=settings,
-                progress=job.progress,
-            )
+                if (step := reading.step) and step.stage != "download":
+                    job.progress(step)
+            return WORK[task.mode](task, earlier, settings, job)
 
-        self.turns = [*self.turns, Turn(target, question, BackgroundJob("Reading", work))][
-            -KEPT_TURNS:
-        ]
+        turn = Turn(task, BackgroundJob("Reading", work, sharing.audience()))
+        self.turns = [*self.turns, turn][-KEPT_TURNS:]
 
-    def retry(self, *, render: bool = False) -> None:
-        """Put the last question again, in place of its outcome."""
-        turn = self.turns.pop()
-        if render:
-            self.rendered.add(turn.target)
-        self.ask(turn.target, turn.question)
+    def retry(self, turn: Turn, *, render: bool = False) -> None:
+        """Carry out a task again, in place of its outcome. A second click finds it gone."""
+        if turn in self.turns:
+            turn.job.stop.set()
+            self.turns = [other for other in self.turns if other is not turn]
+            if render:
+                self.rendered |= {turn.task.target}
+            self.begin(turn.task)
 
-    def forget(self, name: str) -> None:
-        """Take a page or a site off the screen too."""
-        self.turns = [turn for turn in self.turns if name not in _names(turn)]
-        if self.target and name in (self.target.site, *map(urls.stored_name, self.target.urls)):
-            self.target = self.reading = None
+    def clear(self) -> None:
+        for turn in self.turns:
+            turn.job.stop.set()
+        self.turns = []
 
+    def follow_store(self) -> None:
+        """Mark what has changed since it was shown, and drop what has been forgotten."""
+        settings = self.settings()
+        jobs = (self.reading, *(turn.job for turn in self.turns))
+        ended = frozenset(job for job in jobs if job and job.done)
+        now = store_state(settings=settings)
+        unchecked = ended if now != self.seen else ended - self._checked
+        for turn in self.turns:
+            if turn.job in unchecked:
+                turn.look_again(settings)
+        self.turns = [turn for turn in self.turns if turn.standing != "forgotten"]
+        was_erased = bool(self.seen and self.seen.erasures != now.erasures)
+        if self.target and (was_erased or (self.reading in unchecked and now != self.seen)):
+            self._follow_target(self.target, settings)
+        self.seen, self._checked = now, ended
 
-def _names(turn: Turn) -> set[str]:
-    answer = turn.job.result
-    return {turn.target.site, *(source.url for source in (answer.sources if answer else []))}
-
-
-def sample_target() -> Target:
-    return Target((runtime.address() + sample.PATH,))
-
-
-def this_tab() -> Tab:
-    tab: Tab = st.session_state.setdefault("tab", Tab())
-    return tab
+    def _follow_target(self, target: Target, settings: Settings) -> None:
+        pages = (self.reading and self.reading.result) or []
+        match standing(pages, site=target.site, settings=settings):
+            case "forgotten":
+                self.target = self.reading = self.dialog = None
+                self.to_type = ""
+            case "changed" | "gone":
+                self.read()

@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+import scrapemind
 from tests.support.app import App, Visit, chromium
-from tests.support.gemini import Gemini
+from tests.support.gemini import KEY, Gemini
+from tests.support.site import Site
 
 
 @pytest.fixture(scope="package")
@@ -44,3 +46,20 @@ def context(shared_context):
 @pytest.fixture
 def visit(context, app):
     return Visit(context, app.url)
+
+
+@pytest.fixture
+def quick(visit, gemini):
+    """A tab in which the stand-in answers, with the line closest to the question."""
+    gemini.replies = []
+    visit.use_gemini(KEY)
+    return visit
+
+
+@pytest.fixture
+def site(server, app):
+    """A site that a test may crawl into the app's store from outside, as the terminal would."""
+    yield Site(server, app.settings)
+    for entry in scrapemind.stored(settings=app.settings):
+        if entry.kind == "site":
+            scrapemind.forget(entry.name, settings=app.settings)

@@ -40,6 +40,7 @@ def test_the_sample_page_shows_answers_and_a_refusal(visit, context):
 
 
 def test_a_question_that_the_page_does_not_touch_is_not_found(visit, server):
+    visit.use_gemini(KEY)
     visit.ask("Who won the football World Cup in 1966?", server.add("/", GARDEN))
     expect(visit.verdict).to_have_text("Not found")
     expect(visit.chunks).to_contain_text([HOURS])
@@ -48,7 +49,6 @@ def test_a_question_that_the_page_does_not_touch_is_not_found(visit, server):
 def test_chunks_come_first_and_an_answer_that_fails_the_check_never_does(visit, server, gemini):
     reply = threading.Event()
     gemini.replies = [lambda _: reply.wait(100) and says("It costs about a tenner, £10.", TICKET)]
-    visit.open_sidebar()
     visit.use_gemini(KEY)
     visit.enter_url(server.add("/", GARDEN))
     visit.submit("How much is a ticket?")
@@ -81,7 +81,6 @@ def test_a_page_that_was_missing_can_be_tried_again(visit, server):
 
 def test_a_follow_up_carries_the_earlier_questions_of_its_own_page_only(visit, server, gemini):
     gemini.replies = [says(HOURS, HOURS), says(TICKET, TICKET), says(verdict="absent")]
-    visit.open_sidebar()
     visit.use_gemini(KEY)
     visit.ask(WHEN, server.add("/", GARDEN))
     visit.ask("And how much is it?")
@@ -177,7 +176,6 @@ def test_bad_input_gets_a_sentence_and_keeps_what_was_typed(visit, server, tmp_p
 
 def test_two_tabs_share_neither_keys_nor_conversations(visit, context, app, server, gemini):
     gemini.replies = [says(HOURS, HOURS)]
-    visit.open_sidebar()
     visit.use_gemini(KEY)
     visit.ask(WHEN, server.add("/", GARDEN))
     expect(visit.card).to_contain_text("Model: gemini")

@@ -8,11 +8,10 @@ from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 import pytest
-from playwright.sync_api import expect
 
 from scrapemind.errors import UsageError
 from scrapemind.ui import launch, runtime, server
-from tests.support.app import FROM_CHECKOUT, ROOT, App, Visit
+from tests.support.app import ROOT
 
 LOOPBACK = ["127.0.0.1", "localhost"]
 
@@ -67,19 +66,3 @@ def test_urls_are_foreign_once_others_can_reach_the_app(monkeypatch, address, na
     options = {"server.address": address, "server.allowedHosts": names}
     monkeypatch.setattr("streamlit.get_option", options.get)
     assert runtime.settings.__wrapped__().foreign_urls is shared
-
-
-def test_a_shared_checkout_refuses_private_pages_and_closes_the_library(browser, server, tmp_path):
-    proxied = ["--server.allowedHosts=127.0.0.1", "--server.allowedHosts=app.example"]
-    with App(tmp_path, [*FROM_CHECKOUT, *proxied]) as app, browser.new_context() as context:
-        visit = Visit(context, app.url)
-        visit.ask("What is this?", server.add("/", "<p>Private words.</p>"))
-        expect(visit.card).to_contain_text("private address")
-        assert server.requests == []
-        visit.enter_url("site:any")
-        expect(visit.status).to_contain_text("not open to visitors")
-        visit.open_sidebar()
-        expect(visit.sidebar).to_contain_text("library is closed")
-        expect(visit.sidebar.get_by_text("Crawl a site")).to_have_count(0)
-        assert all(url.startswith(app.url) for url in visit.requests)
-    assert "Traceback" not in app.log.read_text()

@@ -1,10 +1,12 @@
 """The sidebar's library in a real browser."""
 
+import re
 import threading
 import zipfile
 
 from playwright.sync_api import expect
 
+import scrapemind
 from tests.support.app import Visit
 from tests.support.server import Reply, article
 
@@ -94,3 +96,101 @@ def test_a_scope_file_cannot_be_typed_into_the_crawl_form(visit, server, tmp_pat
     visit.crawl(str(scope), "scoped")
     expect(visit.sidebar.get_by_role("alert")).to_contain_text("Local files are not read")
     assert server.requests == []
+
+
+def test_what_is_forgotten_goes_from_every_tab_with_its_export(quick, context, app, site):
+    site.page("/", FACTS["maze"])
+    site.crawl(name="broken", embed=True)
+    quick.ask("When was the hedge maze planted?", "site:Broken")
+    quick.choose("broken", "Export")
+    expect(quick.button("Download the export")).to_be_visible()
+
+    other = Visit(context, app.url)
+    other.open_sidebar()
+    other.forget("broken")
+    expect(quick.card).to_have_count(0)
+    expect(quick.button("Download the export")).to_have_count(0)
+    expect(quick.url).to_have_value("")
+    assert "1822" not in quick.page.content()
+
+
+def test_a_refresh_names_its_pages_and_history_and_the_report_keep_them(visit, site):
+    paths = site.pages(6)
+    site.crawl()
+    site.crawl(name="twin")
+    site.page("/", to=[*paths, "/late"])
+    site.page("/late")
+    site.page("/p0", "It holds another fact.")
+    site.server.add("/p1", Reply("", 404))
+    site.server.add("/p2", Reply("", 403))
+    visit.open_sidebar()
+    visit.choose(re.compile("^site"), "Refresh")
+    for what, path in {
+        "Added": "/late",
+        "Changed": "/p0",
+        "Removed": "/p1",
+        "Failed": "/p2",
+    }.items():
+        expect(visit.job.locator("details", has_text=what)).to_contain_text(path)
+
+    visit.choose(re.compile("^site"), "Report")
+    expect(visit.dialog.locator("details", has_text="Failed or gone")).to_contain_text("/p1")
+    visit.close_dialog()
+    visit.choose(re.compile("^site"), "History")
+    for path, event in {"/late": "New", "/p0": "Changed", "/p1": "Removed"}.items():
+        expect(visit.dialog.get_by_role("row").filter(has_text=path)).to_contain_text(event)
+    expect(visit.dialog).to_contain_text("in site")
+    expect(visit.dialog).not_to_contain_text("in twin")
+    visit.button("Forget this page").click()
+    visit.button("Forget it").click()
+    expect(visit.job).to_contain_text("Forgot 127.0.0.1")
+
+
+def test_refresh_finishes_a_crawl_and_an_empty_limit_lifts_the_last_one(visit, site):
+    site.pages(3, "/docs/")
+    site.server.add("/start", Reply("", 302, {"Location": "/docs/"}))
+    (stop := threading.Event()).set()
+    site.crawl("/start", name="cut", stop=stop)
+    site.crawl("/docs/", name="short", max_pages=2)
+    visit.open_sidebar()
+    expect(visit.entry("cut")).to_contain_text("unfinished")
+    visit.choose("cut", "Refresh")
+    expect(visit.job).to_contain_text("4 new or changed")
+    expect(visit.entry("cut")).not_to_contain_text("unfinished")
+
+    visit.choose("short", "Refresh")
+    expect(visit.job).to_contain_text("a higher “Page limit”")
+    visit.crawl(site.base + "/docs/", "short")
+    expect(visit.entry("short")).to_contain_text("4 pages")
+
+    visit.crawl(site.base + "/mistyped/", "typo")
+    expect(visit.job).to_contain_text("No page was taken")
+    expect(visit.entry("typo")).to_have_count(0)
+
+
+def test_a_page_that_was_gone_comes_back_and_is_exported_in_view_by_its_name(visit, app, site):
+    site.pages(2)
+    site.page("/p1", "It holds fact0.", like="/p0")
+    for name in "abcde":
+        site.crawl(name=f"copy-{name}")
+    scrapemind.index(site.base + "/p0", settings=app.settings)
+    site.server.add("/p0", Reply("", 404))
+    visit.open_sidebar()
+    visit.choose("About /p0", "Refresh")
+    expect(visit.entry("/p0")).to_contain_text("Gone from its site")
+    site.page("/p0", "It is back.")
+    visit.choose("/p0", "Refresh")
+    expect(visit.entry("/p0")).not_to_contain_text("Gone from its site")
+
+    visit.choose("/p0", "Export")
+    expect(visit.button("Download the export")).to_be_in_viewport()
+    with visit.page.expect_download() as download:
+        visit.button("Download the export").click()
+    assert "-p0-" in download.value.suggested_filename
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert any(b"It is back." in archive.read(name) for name in archive.namelist())
+
+    visit.button("Dismiss").click()
+    expect(visit.entry("copy-a")).to_contain_text("2 pages")
+    visit.choose("copy-a", "Report")
+    expect(visit.dialog.locator("dl > div").first).to_have_text("Pages2")

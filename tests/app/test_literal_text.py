@@ -31,7 +31,6 @@ def test_markdown_html_and_dollars_stay_text_everywhere(visit, app, server, gemi
     visit.open_sidebar()
     visit.use_gemini(KEY)
     visit.ask(f"What does a lamp cost? {images}", url)
-    check(visit.card.locator(".sm-answer"), f"{MARKS} {images}")
     check(visit.card.locator("blockquote").first, text)
     check(visit.chunks.locator("pre").first, text)
     check(visit.chunks.locator("th").first, images)

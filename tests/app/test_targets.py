@@ -16,6 +16,10 @@ A, B = "https://a.example/x", "https://b.example/"
         (f"{A}\n{B};  {A}", Target((A, B))),
         (f"{A}/annual report.pdf", Target((f"{A}/annual%20report.pdf",))),
         (f"{A}?ids=1,2", Target((f"{A}?ids=1,2",))),
+        (f"{A},{B}", Target((A, B))),
+        ("a.example/x,b.example/", Target((A, B))),
+        ("a.example,b.example", Target(("https://a.example/", B))),
+        (f"{A},y.html", Target((f"{A},y.html",))),
         ("Site: My docs", Target(site="My docs")),
     ],
 )
@@ -23,7 +27,10 @@ def test_urls_and_sites_as_people_type_them(typed, target):
     assert parse(typed) == target
 
 
-@pytest.mark.parametrize("typed", ["", "site:", "what is this", f"{A} {B} oops", "ftp://a.example"])
+@pytest.mark.parametrize(
+    "typed",
+    ["", "site:", "what is this", f"{A} {B} oops", "ftp://a.example", "upload:../store.sqlite3"],
+)
 def test_anything_else_is_refused(typed):
     with pytest.raises(UsageError):
         parse(typed)

@@ -18,7 +18,7 @@ from scrapemind.presentation.answers import OUTCOMES, as_text
 from scrapemind.progress import Step
 from scrapemind.results import Answer, Quote, Source
 from scrapemind.settings import Settings
-from scrapemind.ui.privacy import where_text_goes
+from scrapemind.ui.parts.models import where_text_goes
 from scrapemind.ui.views import answer, pages
 from scrapemind.ui.views.evidence import evidence
 from scrapemind.ui.views.markup import link, tag, when

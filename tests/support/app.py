@@ -13,6 +13,7 @@ from pathlib import Path
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
+from scrapemind.settings import Settings
 from tests.conftest import KEPT
 
 ROOT = Path(__file__).parents[2]
@@ -22,6 +23,10 @@ FROM_CHECKOUT = [
     "--server.headless=true",
 ]
 PATIENCE = 120  # Seconds. A first run downloads the models.
+# Playwright's own waits back off, and so add up to a second.
+SHOWN = """([selector, text]) =>
+    [...document.querySelectorAll(selector)].some((node) => node.textContent.includes(text))"""
+OUTCOME = ".st-key-turn .sm-card:has(.sm-verdict, .sm-problem) .sm-question"
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -36,6 +41,7 @@ class App:
             "SCRAPEMIND_MODEL": "local-small",
             "SCRAPEMIND_ONLY_HOSTS": "127.0.0.1",
         }
+        self.settings = Settings(home=self.home, only_hosts="127.0.0.1", render="never")
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 command, cwd=folder, env=env | variables, stdout=log, stderr=log
@@ -80,6 +86,8 @@ class Visit:
         self.verdict = self.card.locator(".sm-verdict")
         self.chunks = page.locator(".st-key-turn .sm-chunk")
         self.sidebar = page.get_by_test_id("stSidebar")
+        self.earlier = page.locator(".sm-earlier")
+        self.job = page.locator(".st-key-library-job")
         self.dialog = page.get_by_role("dialog")
         page.goto(address)
         self.question.wait_for()
@@ -90,7 +98,6 @@ class Visit:
     def enter_url(self, url):
         self.url.fill(url)
         self.url.press("Tab")
-        self.page.wait_for_timeout(300)  # As long as a person needs before the next key.
 
     def submit(self, question):
         self.question.fill(question)
@@ -101,9 +108,7 @@ class Visit:
         if url is not None:
             self.enter_url(url)
         self.submit(question)
-        expect(self.card.filter(has=self.page.locator(".sm-verdict, .sm-problem"))).to_contain_text(
-            question
-        )
+        self.page.wait_for_function(SHOWN, arg=[OUTCOME, question], polling=50)
 
     def open_sidebar(self):
         if self.sidebar.get_attribute("data-collapsed") == "true":
@@ -115,6 +120,7 @@ class Visit:
         expect(self.dialog).to_be_hidden()
 
     def use_gemini(self, key):
+        self.open_sidebar()
         self.sidebar.get_by_label("Gemini key").fill(key)
         self.sidebar.get_by_label("Gemini key").press("Enter")
         for _ in range(PATIENCE):  # A redraw or a scroll of the sidebar closes the list.
@@ -124,11 +130,21 @@ class Visit:
                 break
         expect(self.sidebar).to_contain_text("Page text leaves")
 
-    def crawl(self, url, name):
+    def crawl(self, url, name, limit=""):
         self.sidebar.get_by_text("Crawl a site").click()
         self.sidebar.get_by_label("Start at").fill(url)
         self.sidebar.get_by_label("Name", exact=True).fill(name)
+        self.sidebar.get_by_label("Page limit").fill(limit)
         self.sidebar.get_by_role("button", name="Crawl", exact=True).click()
+
+    def give_file(self, name, text):
+        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+        self.dialog.locator("input[type=file]").set_input_files(file)
+
+    def forget(self, name):
+        self.choose(name, "Forget")
+        self.button("Forget it").click()
+        expect(self.job).to_contain_text("Forgot")
 
     def entry(self, name):
         return self.sidebar.locator('[class*="st-key-entry-"]').filter(has_text=name)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from scrapemind.errors import StoreError
 from scrapemind.settings import Settings
-from scrapemind.store.collection import VERSIONS
+from scrapemind.store.collection import VERSIONS, Collection
 from scrapemind.store.store import Store
 from scrapemind.store.upkeep.forgetting import finish_erasing, is_unfinished
 
@@ -56,6 +56,8 @@ class Stored:
     """The latest reading of any of its pages."""
     oldest: datetime | None
     """The latest reading of the page in service that has gone longest without one."""
+    unfinished: bool = False
+    """A site's crawl is still going, or ended early. A refresh finishes it."""
 
 
 def stored(*, settings: Settings | None = None) -> list[Stored]:
@@ -71,10 +73,10 @@ def stored(*, settings: Settings | None = None) -> list[Stored]:
         def index_bytes(keys: list[str]) -> int:
             return sum((vector_bytes.get(key) or 0) + store.chroma(key).size() for key in keys)
 
-        return [_stored(row, index_bytes(json.loads(keys))) for keys, *row in rows]
+        return [_stored(store, row, index_bytes(json.loads(keys))) for keys, *row in rows]
 
 
-def _stored(row: list[Any], index_bytes: int) -> Stored:
+def _stored(store: Store, row: list[Any], index_bytes: int) -> Stored:
     kind, name, title, pages, versions, chunks, stale, size, newest, oldest = row
     return Stored(
         kind=kind,
@@ -87,4 +89,6 @@ def _stored(row: list[Any], index_bytes: int) -> Stored:
         bytes=int(size) + index_bytes,
         fetched_at=newest and datetime.fromisoformat(newest),
         oldest=oldest and datetime.fromisoformat(oldest),
+        unfinished=kind == "site"
+        and bool(store.crawl_tables(Collection.site(name)).unfinished_crawl()),
     )

@@ -3,6 +3,9 @@
   if (window.scrapemind) return;
   window.scrapemind = true;
 
+  const URL_BOX = ".st-key-url input";
+  const TEXT = ".st-key-fields > :last-child :is(input, textarea)";
+  const find = (selector) => document.querySelector(selector);
   const textOf = (button) => button.parentElement.querySelector("pre").textContent;
 
   async function copy(button) {
@@ -30,19 +33,31 @@
     (chunk.querySelector("mark") ?? chunk).scrollIntoView({ block: "center" });
   }
 
+  // On a phone the sidebar covers the form that its button has just filled in.
+  function turnToForm() {
+    if (innerWidth < 768) find('[data-testid="stSidebarCollapseButton"] button').click();
+    find(TEXT).focus();
+  }
+
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     if (button?.matches("[data-copy]")) copy(button);
     if (button?.matches("[data-download]")) download(button);
     if (button?.matches("[data-jump]")) jump(button);
+    if (button?.matches('[class*="st-key-open-"] *')) turnToForm();
   });
 
-  // The URL is outside the form, so that reading starts before there is a question.
-  // Enter there still leads on to the question, and submits one that is already typed.
-  document.addEventListener("keyup", ({ key, target }) => {
-    if (key !== "Enter" || !target.matches(".st-key-url input") || !target.value) return;
-    const question = document.querySelector(".st-key-question input");
-    question.focus();
-    if (question.value) document.querySelector(".st-key-ask button").click();
-  });
+  // Reading starts when the URL box is left, before there is a question.
+  const read = () => find(".st-key-read button").click();
+  document.addEventListener("change", ({ target }) => target.matches(URL_BOX) && read());
+
+  // Enter in the URL box leads on to the question, and submits only one that is already typed.
+  function leadOn(event) {
+    if (event.key !== "Enter" || !event.target.matches(URL_BOX) || find(TEXT).value) return;
+    event.stopPropagation();
+    event.preventDefault();
+    find(TEXT).focus();
+    read();
+  }
+  document.addEventListener("keydown", leadOn, true);
 })();

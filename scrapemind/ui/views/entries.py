@@ -1,10 +1,14 @@
 """The library's entries, and the outcomes of jobs on them."""
 
-from scrapemind.presentation.library import crawl_counts, stale_note
+from itertools import starmap
+
+from scrapemind.presentation.library import crawl_counts, named_pages, stale_note, unfinished_note
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Stored
 from scrapemind.text.humanize import counted, dotted, size
-from scrapemind.ui.views.markup import Html, icon, join, note, problem, short, tag, when
+from scrapemind.ui.views.markup import Html, icon, join, link, note, problem, said, short, tag, when
+
+_OPEN, _NAMED = 3, 200
 
 
 def entry(item: Stored) -> Html:
@@ -12,6 +16,9 @@ def entry(item: Stored) -> Html:
     details = [
         counted(item.pages, "page") if is_site else short(item.name),
         dotted(size(item.bytes), item.fetched_at and when(item.fetched_at)),
+    ]
+    cautions = [
+        unfinished_note(item) and f"{unfinished_note(item)}: Refresh finishes it",
         stale_note(item),
         "" if item.pages or is_site else "Gone from its site",
     ]
@@ -20,8 +27,9 @@ def entry(item: Stored) -> Html:
         icon("library_books" if is_site else "article"),
         tag(
             "div",
-            tag("b", item.title or short(item.name), dir="auto"),
+            said("b", item.title or short(item.name)),
             (tag("span", detail) for detail in details if detail),
+            (tag("span.caution", caution) for caution in cautions if caution),
         ),
     )
 
@@ -32,4 +40,16 @@ def crawled(summary: CrawlSummary) -> Html:
         outcome = note(f"Stopped. {text} Refresh goes on from here.", "pause_circle")
     else:
         outcome = note(text, "check") if summary.ok else problem(text)
-    return join(outcome, (note(warning, "warning") for warning in summary.warnings))
+    warnings = (note(warning, "warning") for warning in summary.warnings)
+    return join(outcome, warnings, starmap(_named, named_pages(summary, _NAMED)))
+
+
+def _named(what: str, urls: list[str], more: str) -> Html:
+    """A few pages are named at once, and many on a click."""
+    return tag(
+        "details.sm-named",
+        tag("summary", what.capitalize()),
+        (tag("p", link(url, short(url))) for url in urls),
+        tag("p", more) if more else None,
+        open="" if len(urls) <= _OPEN else None,
+    )

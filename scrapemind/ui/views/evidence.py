@@ -8,7 +8,7 @@ from scrapemind.presentation.quotes import breadcrumb, span_of, without_context
 from scrapemind.presentation.segments import Segment, Span, segments_of
 from scrapemind.results import FoundChunk, Quote
 from scrapemind.text.humanize import counted
-from scrapemind.ui.views.markup import Html, link, short, tag
+from scrapemind.ui.views.markup import Html, link, said, short, tag
 from scrapemind.ui.views.prose import Prose
 
 _AROUND_QUOTE = 110
@@ -32,7 +32,7 @@ def rank(index: int) -> Html:
 
 
 def path(headings: Sequence[str], title: str) -> Html:
-    return tag("span.sm-path", breadcrumb(headings, title) or title, dir="auto")
+    return said("span.sm-path", breadcrumb(headings, title) or title)
 
 
 def _card(index: int, chunk: FoundChunk, quotes: list[Quote], role: str) -> Html:

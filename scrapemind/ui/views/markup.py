@@ -1,9 +1,15 @@
 """Build HTML in which every plain string is escaped."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import datetime
 from html import escape
+from statistics import fmean
 from typing import TypeAlias
+from urllib.parse import unquote
+
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 class Html(str):
@@ -35,6 +41,28 @@ def tag(selector: str, /, *content: Content, **attributes: str | None) -> Html:
     return Html(f"<{name}{written}>{join(*content)}</{name}>")
 
 
+def direction(text: str, around: str = "") -> str:
+    """The `dir` of a text. A browser would go by its first letter, which may begin a Latin name.
+
+    `around` is the text that it stands in, which decides for one that mixes both directions.
+    """
+    own = _leanings(text)
+    if not any(own):
+        return "ltr" if own else "auto"
+    words = max(own, _leanings(around), key=lambda leanings: fmean(leanings or [0]))
+    return "rtl" if fmean(words) >= 1 / 2 else "ltr"
+
+
+def _leanings(text: str) -> list[bool]:
+    """For each word, whether it is written from right to left."""
+    return [unicodedata.bidirectional(word[0]) in ("R", "AL") for word in _WORD.findall(text)]
+
+
+def said(selector: str, text: str, around: str = "") -> Html:
+    """A text on its own, in its own direction."""
+    return tag(selector, text, dir=direction(text, around))
+
+
 def link(url: str, *content: Content) -> Html:
     """A link to a web page, in a new tab. Any other kind of URL gives only the words."""
     if not url.startswith(("http://", "https://")):
@@ -61,4 +89,6 @@ def when(moment: datetime) -> str:
 
 
 def short(url: str) -> str:
+    if url.startswith("file:"):
+        return unquote(url.rpartition("/")[2])
     return url.removeprefix("https://").removeprefix("http://").removesuffix("/")

@@ -7,8 +7,9 @@ from scrapemind.page import Block, Page
 from scrapemind.presentation.library import version_facts, version_state
 from scrapemind.results import Source
 from scrapemind.store import Version
-from scrapemind.text.humanize import counted
-from scrapemind.ui.views.markup import Html, join, link, note, short, tag, when
+from scrapemind.store.upkeep.histories import PageEvent
+from scrapemind.text.humanize import counted, dotted
+from scrapemind.ui.views.markup import Html, join, link, note, said, short, tag, when
 from scrapemind.ui.views.prose import blocks
 
 SHOWN_CHARS = 100_000
@@ -58,6 +59,27 @@ def _opening(run: list[Block]) -> Html:
     return join(tag("div.sm-prose", blocks(shown)), note(rest) if shown != run else None)
 
 
+def events(happened: Sequence[PageEvent]) -> Html:
+    """What has become of a site's pages since its first crawl, the latest first."""
+    news = [one for one in happened if one.event != "crawled"]
+    rows = (
+        tag(
+            "tr",
+            tag("td", tag(f"span.sm-badge.{one.event}", one.event.capitalize())),
+            tag("td", link(one.url, short(one.url))),
+            tag("td", when(one.at)),
+        )
+        for one in news[:SHOWN_CHANGES]
+    )
+    if not news:
+        return note("No page has been added, changed or removed since the first crawl.")
+    return tag("div.sm-events", tag("table", rows), tabindex="0", aria_label="Changes")
+
+
+def event(one: PageEvent) -> str:
+    return dotted(short(one.url), one.event != "crawled" and one.event)
+
+
 def history(versions: Sequence[Version]) -> Html:
     return tag("ol.sm-history", (tag("li", _version(version)) for version in versions))
 
@@ -70,10 +92,12 @@ def _version(version: Version) -> Iterator[Html]:
         lines = version.diff.split("\n")
         yield tag("div.sm-diff", map(_change, lines[:SHOWN_CHANGES]))
         if len(lines) > SHOWN_CHANGES:
-            yield note("There are more changes. The command “scrapemind history” prints them all.")
+            yield note(f"{counted(len(lines) - SHOWN_CHANGES, 'more line')} of changes follow.")
 
 
 def _change(line: str) -> Html:
     if line.startswith("@@"):
         return tag("p", line.removeprefix("@@").strip())
-    return tag("ins" if line.startswith("+") else "del", tag("span", line[:1]), line[1:].strip())
+    return tag(
+        "ins" if line.startswith("+") else "del", tag("span", line[:1]), said("p", line[1:].strip())
+    )

@@ -1,17 +1,27 @@
 """A site's report as figures and bar charts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from scrapemind.presentation.library import SHOWN_WEEKS, TRENDS, count, percent, report_figures
 from scrapemind.reports.types import Report, Week
+from scrapemind.sites.summary import Decision
 from scrapemind.text.humanize import counted, dotted
 from scrapemind.ui.views.markup import Html, link, note, problem, short, tag, when
+
+_LISTED = 200
+_UNTAKEN = (
+    ("Failed or gone", ("failed", "missing", "gone")),
+    ("Not yet fetched", ("waiting",)),
+    ("Duplicates", ("duplicate",)),
+    ("Denied by a rule", ("denied",)),
+)
 
 Bar = tuple[str, float, str]
 """A label, a length, and that length in words."""
 
 
-def charts(report: Report) -> Html:
+def charts(report: Report, untaken: Sequence[Decision] = ()) -> Html:
+    """`untaken` are the URLs that its crawls met, and that do not answer."""
     thinnest = (tag("p", link(url, short(url))) for url in report.thinnest)
     return tag(
         "div.sm-report",
@@ -20,9 +30,21 @@ def charts(report: Report) -> Html:
         tag("dl", (tag("div", tag("dt", a), tag("dd", b)) for a, b, _ in report_figures(report))),
         tag("div.charts", _now(report)),
         tag("details", tag("summary", "The thinnest pages"), thinnest) if report.thin else None,
+        (_listed(title, [d for d in untaken if d.status in kinds]) for title, kinds in _UNTAKEN),
         tag("h3.sm-heading", "Week by week"),
         tag("div.charts", _trends(report.weeks[-SHOWN_WEEKS:])),
     )
+
+
+def _listed(title: str, decisions: list[Decision]) -> Html | None:
+    lines = (
+        tag("p", link(one.url, short(one.url)), tag("span.sm-page", one.reason or one.rule))
+        for one in decisions[:_LISTED]
+    )
+    more = len(decisions) - _LISTED
+    summary = tag("summary", f"{title}: {counted(len(decisions), 'URL')}")
+    rest = tag("p", f"and {more:,} more") if more > 0 else None
+    return tag("details", summary, lines, rest) if decisions else None
 
 
 def _now(report: Report) -> Iterable[Html]:

@@ -10,9 +10,12 @@ from scrapemind import urls
 from scrapemind.errors import ScrapeMindError
 from scrapemind.store import Collection, Stored
 from scrapemind.text.humanize import counted
-from scrapemind.ui import dialogs, form, library_jobs, runtime
+from scrapemind.ui import runtime, sharing, uploads
 from scrapemind.ui.jobs import BackgroundJob
 from scrapemind.ui.live import watch
+from scrapemind.ui.parts import library_dialogs, library_jobs
+from scrapemind.ui.parts.dialogs import open_dialog
+from scrapemind.ui.parts.notices import explained, failures_shown
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.targets import SITE
 from scrapemind.ui.views import entries
@@ -27,23 +30,23 @@ state = st.session_state
 def show(tab: Tab) -> None:
     with st.container(key="library"):
         st.html(tag("h2.sm-heading", "Library"))
-        if runtime.is_shared():
+        if sharing.is_shared():
             st.html(note("Others can reach this app, so its library is closed.", "lock"))
             return
         with st.container(key="library-job", gap="xsmall"):
             _job(tab)
         _crawl_form(tab)
-        try:
+        with failures_shown():
             _entries(tab, scrapemind.stored(settings=runtime.settings()))
-        except ScrapeMindError as error:
-            st.html(problem(str(error)))
+            uploads.sweep()
 
 
 def _attempt(start: Callable[[], None]) -> None:
+    state.library_problem = ""
     try:
         start()
     except ScrapeMindError as error:
-        state.library_problem = str(error)
+        state.library_problem = explained(error)
 
 
 def _crawl_form(tab: Tab) -> None:
@@ -56,21 +59,34 @@ def _crawl_form(tab: Tab) -> None:
         st.text_input("Start at", key="crawl_url", placeholder="https://example.com/docs/")
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
             st.text_input("Name", key="crawl_name", placeholder="Optional")
-            st.number_input("Page limit", 1, value=None, key="crawl_pages", placeholder="Default")
+            st.number_input("Page limit", 1, value=None, key="crawl_pages", placeholder="5,000")
         st.html(tag("p.sm-note", "It stays in that folder and obeys robots.txt."))
         st.form_submit_button("Crawl", on_click=_attempt, args=[crawl], width="stretch")
 
 
 def _job(tab: Tab) -> None:
-    if refusal := state.pop("library_problem", ""):
+    """It stays in view however far the list below is scrolled."""
+    if tab.library_job and library_jobs.is_outdated(tab.library_job):
+        tab.library_job = None
+    job = runtime.library_job
+    was_busy, state.is_busy = state.get("is_busy"), bool(job and not job.done)
+    if was_busy and not state.is_busy:
+        state.library_problem = ""
+    if refusal := state.get("library_problem"):
         st.html(problem(refusal))
-    if (job := runtime.library_job) and not job.done:
+    if job and state.is_busy:
         tab.library_job = job
         watch(job, lambda: _under_way(job))
         if job.title in library_jobs.STOPPABLE:
             st.button("Stop", icon=":material/stop:", on_click=job.stop.set)
-    elif tab.library_job:
-        _outcome(tab.library_job)
+    elif tab.library_job or refusal:
+        if tab.library_job and not refusal:
+            _outcome(tab.library_job)
+        st.button("Dismiss", type="tertiary", on_click=_dismiss, args=[tab])
+
+
+def _dismiss(tab: Tab) -> None:
+    tab.library_job, state.library_problem = None, ""
 
 
 def _under_way(job: BackgroundJob[Any]) -> None:
@@ -81,13 +97,14 @@ def _outcome(job: BackgroundJob[Any]) -> None:
     match job.result:
         case None:
             st.html(problem(job.error))
-        case library_jobs.Archive(data, warnings):
+        case library_jobs.Archive(name, data, warnings):
+            st.html(note(f"{name} is ready.", "check"))
             for warning in warnings:
                 st.html(note(warning, "warning"))
             st.download_button(
                 "Download the export",
                 lambda: data,
-                "scrapemind-export.zip",
+                name,
                 on_click="ignore",
                 type="primary",
                 icon=":material/download:",
@@ -118,28 +135,32 @@ def _entries(tab: Tab, stored: list[Stored]) -> None:
 def _entry(tab: Tab, item: Stored) -> None:
     name, is_site = item.name, item.kind == "site"
     key = Collection(item.kind, name).key
+    history = library_dialogs.history_of_site if is_site else library_dialogs.page_history
     actions: dict[str, Callable[[], None]] = {
         "Refresh": lambda: library_jobs.refresh(tab, name),
-        "History": lambda: dialogs.open_dialog(tab, dialogs.history, item.kind, name),
-        "Report": lambda: dialogs.open_dialog(tab, dialogs.report, name),
+        "History": lambda: open_dialog(tab, history, name),
+        "Report": lambda: open_dialog(tab, library_dialogs.report, name),
         "Export": lambda: library_jobs.export(tab, name),
-        "Forget": lambda: dialogs.open_dialog(tab, dialogs.forget, name),
+        "Forget": lambda: open_dialog(tab, library_dialogs.forget, name),
     }
     if not is_site:
         del actions["Report"]
-    is_file = not is_site and not name.startswith(urls.WEB)
-    if is_file:
+    if not item.pages:
+        del actions["Export"]
+    typed = SITE + name if is_site else name
+    if not is_site and not name.startswith(urls.WEB):
+        typed = uploads.name_of(name)  # The app reads no file but its own copies.
         del actions["Refresh"]
     with st.container(key=f"entry-{key}", gap=None):
         st.html(entries.entry(item))
         with st.container(horizontal=True):
             st.button(
                 "Ask this site" if is_site else "Ask this page",
-                key=f"ask-{key}",
+                key=f"open-{key}",
                 type="tertiary",
-                disabled=is_file,
-                on_click=form.turn_to,
-                args=[tab, SITE + name if is_site else name],
+                disabled=not typed,
+                on_click=tab.turn_to,
+                args=[typed],
             )
             st.menu_button(
                 "More",

@@ -1,0 +1,1 @@
+"""The parts of the page, each drawn with Streamlit from the state of one tab."""

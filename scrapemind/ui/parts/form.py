@@ -1,0 +1,134 @@
+"""The URL, the question, and what is known of the page so far."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from scrapemind.errors import UsageError
+from scrapemind.page import Page
+from scrapemind.results import Source
+from scrapemind.text.questions import cleaned
+from scrapemind.ui import sample, sharing
+from scrapemind.ui.live import watch
+from scrapemind.ui.parts import access, dialogs, models
+from scrapemind.ui.tab import Tab
+from scrapemind.ui.targets import Target
+from scrapemind.ui.turns import Task
+from scrapemind.ui.views.markup import note, problem, tag
+from scrapemind.ui.views.pages import summary
+
+state = st.session_state
+
+
+def show(tab: Tab) -> None:
+    # Any site can link here, so the address only fills the form.
+    state.setdefault("url", " ".join(st.query_params.get_all("url")))
+    state.setdefault("question", st.query_params.get("q", ""))
+    if tab.to_type is not None:
+        state.url, tab.to_type = tab.to_type, None
+    with st.form("form", border=False):
+        _fields(tab)
+    with st.container(key="tools", horizontal=True, vertical_alignment="center"):
+        with st.container(key="status", horizontal=True, vertical_alignment="center"):
+            _status(tab)
+        with st.container(key="access", horizontal=True, width="content"):
+            _access(tab)
+    with st.container(key="suggestions", horizontal=True, gap="xsmall"):
+        _suggestions(tab)
+    with st.container(key="models"):
+        models.first_download(tab)
+
+
+def _fields(tab: Tab) -> None:
+    """One form, so that a question always arrives with the URL that stood beside it."""
+    follows = any(turn.task.target == tab.target for turn in tab.turns)
+    with st.container(key="fields", horizontal=True, vertical_alignment="bottom"):
+        st.text_input(
+            "URL", key="url", placeholder="A web page or PDF, or several", icon=":material/link:"
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+            st.text_input(
+                "Question",
+                key="question",
+                placeholder="Ask a follow-up" if follows else "What do you want to know?",
+                autocomplete="off",
+            )
+            st.form_submit_button("Ask", key="ask", type="primary", on_click=_submit, args=[tab])
+    # Unseen. The script presses it when the URL box is left, so that reading can start.
+    st.form_submit_button("Read", key="read", on_click=_url_entered, args=[tab])
+
+
+def _url_entered(tab: Tab) -> None:
+    if not state.get("ask"):
+        tab.open(state.url)
+        tab.problem = tab.problem if state.url.strip() else ""
+
+
+def _submit(tab: Tab) -> None:
+    tab.open(state.url)
+    if not tab.target:
+        return
+    if not state.question and tab.turns and tab.is_repeat(tab.turns[-1].task):
+        return  # The second half of a double click, after the first has emptied the box.
+    try:
+        task = Task("Ask", tab.target, cleaned(state.question))
+    except UsageError as error:
+        tab.refuse(error)
+        return
+    state.question = ""
+    _begin(tab, task)
+
+
+def _begin(tab: Tab, task: Task) -> None:
+    if not tab.is_repeat(task):
+        tab.begin(task)
+
+
+def _status(tab: Tab) -> None:
+    reading = tab.reading
+    if tab.problem:
+        st.html(problem(tab.problem))
+    elif reading and not reading.done:
+        is_asked = any(not turn.job.done for turn in tab.turns)
+        watch(reading, lambda: is_asked or st.html(models.progress_of(reading)))
+    elif reading and reading.error and not any(t.task.target == tab.target for t in tab.turns):
+        st.html(problem(reading.error))
+        st.button("Try again", key="read-again", type="tertiary", on_click=tab.read)
+    elif tab.target:
+        _target(tab, tab.target)
+
+
+def _target(tab: Tab, target: Target) -> None:
+    turn = next((turn for turn in reversed(tab.turns) if turn.task.target == target), None)
+    asked: Sequence[Page | Source] = turn.sources if turn and turn.standing == "current" else []
+    read: Sequence[Page | Source] = (tab.reading and tab.reading.result) or []
+    sources = max(asked, read, key=lambda pages: sorted(p.fetched_at for p in pages)[-1:])
+    if target.site:
+        st.html(note(f"Questions go to the stored site {target.site}.", "library_books"))
+    else:
+        st.html(summary(sample.as_seen(sources), explain=not turn))
+    if readable := {one.url: one.content_hash for one in sources if one.status != "unreadable"}:
+        dialogs.button(tab, "What I read", "article", dialogs.what_i_read, readable)
+
+
+def _access(tab: Tab) -> None:
+    if not sharing.is_shared():
+        dialogs.button(tab, "Upload a file", "upload_file", access.upload)
+    dialogs.button(tab, "Reading options", "cookie" if tab.cookies else "tune", access.options)
+
+
+def _suggestions(tab: Tab) -> None:
+    if tab.target and tab.target == sample.target():
+        asked = {turn.task.text for turn in tab.turns}
+        for question, symbol in sample.QUESTIONS.items():
+            if question not in asked:
+                task = Task("Ask", tab.target, question)
+                st.button(question, icon=f":material/{symbol}:", on_click=_begin, args=[tab, task])
+    elif not tab.turns and not state.url:
+        st.html(tag("p.sm-note", "No page at hand?"), width="content")
+        st.button(
+            "Try the sample page",
+            type="tertiary",
+            on_click=tab.turn_to,
+            args=[sample.address()],
+        )

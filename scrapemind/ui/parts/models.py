@@ -1,0 +1,109 @@
+"""Which model answers, whether page text leaves this machine, and a model's first download."""
+
+from typing import Any
+
+import streamlit as st
+
+from scrapemind.models.registry import (
+    ANSWER_MODELS,
+    AUTO,
+    GEMINI,
+    LOCAL,
+    LOCAL_SMALL,
+    is_at_hand,
+)
+from scrapemind.presentation.privacy import what_leaves, who_answers
+from scrapemind.settings import Settings
+from scrapemind.ui import jobs, runtime, sharing
+from scrapemind.ui.live import watch
+from scrapemind.ui.tab import Tab
+from scrapemind.ui.views.markup import Html, icon, problem, tag
+from scrapemind.ui.views.progress import progress
+
+_NAMES = {AUTO: "Automatic"} | {name: model.label for name, model in ANSWER_MODELS.items()}
+
+state = st.session_state
+
+
+def show(tab: Tab) -> None:
+    st.html(tag("h2.sm-heading", "Model"))
+    statement = st.empty()
+    configured, is_shared = runtime.settings(), sharing.is_shared()
+    st.selectbox(
+        "Answer with",
+        list(dict.fromkeys([configured.model, *([GEMINI.name] if is_shared else _NAMES)])),
+        format_func=lambda model: _NAMES.get(model, model),
+        key="model",
+        filter_mode=None,
+    )
+    st.text_input(
+        "Gemini key",
+        key="gemini_key",
+        type="password",
+        autocomplete="off",
+        placeholder="One is set already" if configured.gemini_key and not is_shared else "Optional",
+    )
+    st.html(tag("p.sm-note", "A key typed here lasts for this tab, and is never stored or logged."))
+    statement.html(where_text_goes(tab.settings(), shared=is_shared))
+
+
+def where_text_goes(settings: Settings, *, shared: bool) -> Html:
+    facts = what_leaves(settings)
+    machine = "the machine that runs this app" if shared else "this machine"
+    return tag(
+        "div.sm-privacy.remote" if facts else "div.sm-privacy",
+        icon("cloud_upload" if facts else "lock"),
+        tag(
+            "p",
+            tag("b", f"Page text {'leaves' if facts else 'stays on'} {machine}."),
+            " ".join([who_answers(settings), *facts]),
+        ),
+    )
+
+
+def progress_of(job: jobs.BackgroundJob[Any]) -> Html:
+    """A job that has come as far as it can without a model shows that model's download."""
+    step = job.step
+    may_wait = step is None or step.stage in ("search", "answer", "download")
+    return progress((may_wait and jobs.download()) or step, job.title)
+
+
+def first_download(tab: Tab) -> None:
+    """Loading is quick and goes unmentioned. A download does not, nor does its failure."""
+    job = runtime.models()
+    is_told = any(not turn.job.done for turn in tab.turns)
+
+    def draw() -> None:
+        if (step := job.step) and step.stage == "download" and not is_told:
+            st.html(progress(step, job.title))
+            lighter_choices(tab)
+
+    if not job.done:
+        watch(job, draw)
+    elif job.error and not (tab.turns or job.stop.is_set() or sharing.is_shared()):
+        from scrapemind.answering.loading import are_ready
+
+        if not are_ready(tab.settings()):
+            st.html(problem(job.error))
+            st.button("Try the download again", on_click=runtime.models.cache_clear)
+
+
+def lighter_choices(tab: Tab) -> None:
+    """While the large model is on its way, offer those that answer sooner."""
+    step, large, small = jobs.download(), LOCAL.weights, LOCAL_SMALL.weights
+    if sharing.is_shared() or not (step and large and small and step.total == large.size):
+        return
+    is_here = is_at_hand(LOCAL_SMALL, runtime.settings())
+    label = "Use the small model" + ("" if is_here else f" ({small.download_mb:,} MB)")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(label, icon=":material/bolt:", on_click=_use_small_model, args=[tab]):
+            st.rerun()
+        st.html(tag("p.sm-note", "Gemini needs no download: choose it in the sidebar."))
+
+
+def _use_small_model(tab: Tab) -> None:
+    runtime.models().stop.set()
+    state.model = LOCAL_SMALL.name
+    for turn in tab.turns:
+        if not turn.job.done:
+            tab.retry(turn)
