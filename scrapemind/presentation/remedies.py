@@ -58,17 +58,18 @@ _ELSE: dict[Audience, str] = {
 
 _TERMINAL = re.compile(
     r"(?<![\w-])--?[a-zA-Z][\w-]*|`|\b[A-Z][A-Z0-9]*_[A-Z_]|\b[a-z]+_(proxy|regex)\b"
-    r"|\bscrapemind [a-z]|\bpip install|\bcommand\b|\bvariable\b|\b[Ss]cope\b|\bextra\b|Ctrl-C"
+    r"|\bscrapemind [a-z]|\bpip install|Ctrl-C|\b[Tt]he (command|scope)\b|scope file"
+    r"|\b(key|proxy) variable"
 )
 _PATH = re.compile(r"(?<!\S)(~?/[^\s/]+/|[A-Z]:\\)")
 _ASIDE = re.compile(r" \((?:[A-Z][A-Z_]+|[a-z]+_proxy)\)")
 # Addresses, and the words of a page, a service or the user, are not ours to change.
 _FOREIGN = re.compile(
-    r"""https?://\S*[^\s.,;:]|"[^"]*"|“[^”]*”|(?<!\w)'[^']*'|Taken as: .*"""
+    r"""(?:https?|file)://\S*[^\s.,;:]|"[^"]*"|“[^”]*”|(?<!\w)'[^']*'|Taken as: .*"""
     r"|\(HTTP \d+: (?:[^()]|\([^()]*\))*\)"
 )
 _SENTENCE = re.compile(r"\s*.+?(?:[.?!](?=\s)|$)", re.DOTALL)
-_MESSAGES = ("message", "reason", "warnings", "detail")
+_MESSAGES = ("message", "reason", "problem", "warnings", "detail")
 _CONTENT = ("blocks", "layout", "links")
 
 

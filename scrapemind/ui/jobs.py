@@ -61,6 +61,12 @@ class BackgroundJob(Generic[T]):
     def on_found(self, found: list[Any]) -> None:
         self.found = reworded(found, self._audience)
 
+    def add(self, part: object) -> None:
+        """Take one finished part of the result. Between parts the work can be stopped."""
+        if self.stop.is_set():
+            raise ScrapeMindError("It was stopped before its end.")
+        self.found = [*self.found, reworded(part, self._audience)]
+
     def _run(self, work: Callable[["BackgroundJob[T]"], T]) -> None:
         try:
             self.result = reworded(work(self), self._audience)

@@ -10,17 +10,31 @@ from scrapemind.ui import live, runtime, sessions, sharing
 from scrapemind.ui.parts import conversation, form, library, models
 from scrapemind.ui.parts.notices import failures_shown
 from scrapemind.ui.tab import Tab
+from scrapemind.ui.turns import Mode
 from scrapemind.ui.views.markup import icon, problem, tag
 
 ASSETS = Path(__file__).with_name("assets")
-_PROMISE = "It answers from that page alone and shows you where, or says that it could not find it."
+_WELCOMES: dict[Mode, tuple[str, str]] = {
+    "Ask": (
+        "Ask a page. ",
+        "It answers from that page alone and shows you where, or says that it could not find it.",
+    ),
+    "Verify": (
+        "Check a draft. ",
+        "Each claim is held against its sources, and the words that differ are marked.",
+    ),
+    "Compare": (
+        "Compare pages. ",
+        "The same questions go to every page, and each answer opens to its quote.",
+    ),
+}
 _NOT_SHARED = "This app was not started for sharing, so it opens only on the machine that runs it."
 
 
 def show() -> None:
     st.set_page_config("ScrapeMind", ASSETS / "icon.svg", "wide", "collapsed")
-    st.html(ASSETS / "frame.css")
-    st.html(ASSETS / "results.css")
+    for sheet in ("frame.css", "results.css", "tasks.css"):
+        st.html(ASSETS / sheet)
     if sharing.is_intruder():
         st.html(problem(_NOT_SHARED))
         return
@@ -32,7 +46,9 @@ def _page(tab: Tab) -> None:
     tab.follow_store()
     seen = tab.seen, runtime.library_job
     with st.container(key="top", gap="xsmall"):
-        st.html(_masthead(welcome=not tab.turns))
+        with st.container(key="head", horizontal=True, vertical_alignment="center"):
+            st.html(_masthead(None if tab.turns else tab.mode))
+            form.modes()
         form.show(tab)
     with st.container(key="conversation"):
         conversation.show(tab)
@@ -57,9 +73,10 @@ def _look(tab: Tab) -> object:
         return None
 
 
-def _masthead(welcome: bool) -> str:
+def _masthead(welcome: Mode | None) -> str:
     name = tag("h1", icon("format_ink_highlighter"), "ScrapeMind")
     if not welcome:
         return tag("header.sm-masthead", name)
-    motto = tag("p.motto", "Ask a page. ", tag("mark", "See the passage."))
-    return tag("header.sm-masthead.welcome", name, motto, tag("p", _PROMISE))
+    task, promise = _WELCOMES[welcome]
+    motto = tag("p.motto", task, tag("mark", "See the passage."))
+    return tag("header.sm-masthead.welcome", name, motto, tag("p", promise))

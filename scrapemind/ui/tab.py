@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from typing import Any
 
 import streamlit as st
@@ -16,10 +17,11 @@ from scrapemind.store.upkeep.pages import StoreState, standing, store_state
 from scrapemind.ui import runtime, sample, sharing
 from scrapemind.ui.jobs import BackgroundJob
 from scrapemind.ui.targets import Target, parse
-from scrapemind.ui.turns import WORK, Task, Turn
+from scrapemind.ui.turns import Mode, Task, Turn
 from scrapemind.ui.uploads import CookieFile
 
 KEPT_TURNS = 50
+_READ_AHEAD = 50  # URLs. A table of more reads them as it goes.
 _DOUBLE_CLICK = timedelta(seconds=2)
 
 
@@ -44,6 +46,15 @@ class Tab:
     seen: StoreState | None = None
     """The state of the store that all this is true of."""
     _checked: frozenset[BackgroundJob[Any]] = frozenset()
+
+    @property
+    def mode(self) -> Mode:
+        mode: Mode = st.session_state.get("mode", "Ask")
+        return mode
+
+    @property
+    def is_tracking(self) -> bool:
+        return bool(self.seen and self.seen.tracked)
 
     def settings(self, target: Target | None = None, **changes: Any) -> Settings:
         chosen = {
@@ -82,7 +93,7 @@ class Tab:
     def read(self, **changes: Any) -> None:
         target, settings = self.target, self.settings(self.target, **changes)
         self.reading = None
-        if target and target.urls:
+        if target and 0 < len(target.urls) <= _READ_AHEAD:
             self.reading = BackgroundJob(
                 "Reading",
                 lambda job: scrapemind.index(target.urls, settings=settings, progress=job.progress),
@@ -97,16 +108,20 @@ class Tab:
             for turn in self.turns[-1:]
         )
 
+    def earlier(self, task: Task, *, before: Turn | None = None) -> list[str]:
+        """The questions that a follow-up may lean on."""
+        turns = takewhile(lambda turn: turn is not before, self.turns)
+        tasks = (turn.task for turn in turns if not turn.job.error)
+        return [one.text for one in tasks if (one.mode, one.target) == (task.mode, task.target)]
+
     def begin(self, task: Task) -> None:
-        settings, reading = self.settings(task.target), self.reading
-        before = (turn.task for turn in self.turns if not turn.job.error)
-        earlier = [one.text for one in before if (one.mode, one.target) == (task.mode, task.target)]
+        settings, reading, earlier = self.settings(task.target), self.reading, self.earlier(task)
 
         def work(job: BackgroundJob[Any]) -> object:
             while reading and not reading.wait(0.1):  # Or the page would be fetched twice.
                 if (step := reading.step) and step.stage != "download":
                     job.progress(step)
-            return WORK[task.mode](task, earlier, settings, job)
+            return task.run(job, settings, earlier)
 
         turn = Turn(task, BackgroundJob("Reading", work, sharing.audience()))
         self.turns = [*self.turns, turn][-KEPT_TURNS:]
@@ -121,9 +136,11 @@ class Tab:
             self.begin(turn.task)
 
     def clear(self) -> None:
+        """Drop the turns that are on screen."""
         for turn in self.turns:
-            turn.job.stop.set()
-        self.turns = []
+            if turn.task.mode == self.mode:
+                turn.job.stop.set()
+        self.turns = [turn for turn in self.turns if turn.task.mode != self.mode]
 
     def follow_store(self) -> None:
         """Mark what has changed since it was shown, and drop what has been forgotten."""

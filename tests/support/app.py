@@ -22,6 +22,7 @@ FROM_CHECKOUT = [
     *(sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")),
     "--server.headless=true",
 ]
+BOXES = {"Verify": "Draft", "Compare": "Questions"}
 PATIENCE = 120  # Seconds. A first run downloads the models.
 # Playwright's own waits back off, and so add up to a second.
 SHOWN = """([selector, text]) =>
@@ -80,7 +81,7 @@ class Visit:
         self.requests = []
         page.on("request", lambda request: self.requests.append(request.url))
         self.url = page.get_by_role("textbox", name="URL", exact=True)
-        self.question = page.get_by_role("textbox", name="Question")
+        self.question = page.get_by_role("textbox", name="Question", exact=True)
         self.status = page.locator(".st-key-status")
         self.card = page.locator(".st-key-turn .sm-card")
         self.verdict = self.card.locator(".sm-verdict")
@@ -109,6 +110,12 @@ class Visit:
             self.enter_url(url)
         self.submit(question)
         self.page.wait_for_function(SHOWN, arg=[OUTCOME, question], polling=50)
+
+    def do(self, mode, text):
+        """Verify a draft, or compare the pages on some questions."""
+        self.page.get_by_role("radio", name=mode).click()
+        self.page.get_by_role("textbox", name=BOXES[mode]).fill(text)
+        self.page.locator(".st-key-ask button").click()
 
     def open_sidebar(self):
         if self.sidebar.get_attribute("data-collapsed") == "true":

@@ -16,10 +16,12 @@ Standing = Literal["current", "changed", "gone", "forgotten"]
 
 
 class StoreState(NamedTuple):
-    """Equal for as long as no page is added, changed, removed or forgotten."""
+    """Equal for as long as no page or tracked answer is added, changed or removed."""
 
     content: int
     erasures: int
+    tracked: int
+    """0 if nothing is tracked."""
 
 
 def stored_page(
@@ -52,7 +54,8 @@ def store_state(*, settings: Settings | None = None) -> StoreState:
     """Cheap enough to poll."""
     with Store(settings) as store:
         revisions = store.db.column("SELECT revision FROM collections")
-        return StoreState(hash(tuple(revisions)), store.erasures())
+        tracked = tuple(store.db.column("SELECT state FROM tracked"))
+        return StoreState(hash(tuple(revisions)), store.erasures(), hash(tracked) if tracked else 0)
 
 
 def standing(

@@ -51,6 +51,12 @@
   const read = () => find(".st-key-read button").click();
   document.addEventListener("change", ({ target }) => target.matches(URL_BOX) && read());
 
+  // A form's text is otherwise unknown to the server until it is submitted.
+  document.addEventListener("focusout", ({ target, relatedTarget }) => {
+    const isLeaving = target.matches(TEXT) && !relatedTarget?.closest(".st-key-fields");
+    if (isLeaving && target.value) find(".st-key-keep button").click();
+  });
+
   // Enter in the URL box leads on to the question, and submits only one that is already typed.
   function leadOn(event) {
     if (event.key !== "Enter" || !event.target.matches(URL_BOX) || find(TEXT).value) return;

@@ -1,30 +1,41 @@
-"""The latest question with its evidence beside it, and the earlier ones below."""
+"""The latest task with its evidence, and the earlier ones of its kind below."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from scrapemind.results import Answer
+from scrapemind.presentation.table_files import TABLE_FORMATS
+from scrapemind.presentation.verdict_files import REPORT_FORMATS
+from scrapemind.presentation.verdicts import count_line
+from scrapemind.text.humanize import counted
 from scrapemind.ui import sample, sharing
 from scrapemind.ui.live import watch
-from scrapemind.ui.parts import access, dialogs, models
+from scrapemind.ui.parts import access, dialogs, models, tracking
 from scrapemind.ui.tab import Tab
+from scrapemind.ui.targets import Target
 from scrapemind.ui.turns import Turn
 from scrapemind.ui.views import answer as view
+from scrapemind.ui.views import claims, comparison
 from scrapemind.ui.views.evidence import evidence
 from scrapemind.ui.views.markup import Html, join, problem, short, tag
 
 _BROWSER_MAY_HELP = {"needs_browser", "empty", "soft_404"}
+_EARLIER = {"Ask": "Earlier questions", "Verify": "Earlier drafts", "Compare": "Earlier tables"}
+_TITLE_CHARS = 200
 
 
 def show(tab: Tab) -> None:
-    if not (turns := list(tab.turns)):
+    if not (turns := [turn for turn in tab.turns if turn.task.mode == tab.mode]):
         return
     with st.container(key="turn"):
-        if turns[-1].task.target == tab.target:
-            _latest(tab, turns.pop())
+        if turns[-1].task.target == (tab.target or Target()):
+            (_answer if tab.mode == "Ask" else _many_answers)(tab, turns.pop())
     with st.container(key="earlier"):
         if turns:
             lines = (_earlier(tab, turn) for turn in reversed(turns))
-            st.html(join(tag("h2.sm-label", "Earlier questions"), lines))
+            st.html(join(tag("h2.sm-label", _EARLIER[tab.mode]), lines))
         if running := next((turn.job for turn in turns if not turn.job.done), None):
             watch(running)
     st.button(
@@ -35,64 +46,112 @@ def show(tab: Tab) -> None:
     )
 
 
-def _latest(tab: Tab, turn: Turn) -> None:
-    if not turn.job.done:
-        watch(turn.job, lambda: _under_way(tab, turn))
+def _answer(tab: Tab, turn: Turn) -> None:
+    job, text = turn.job, turn.task.text
+
+    def under_way() -> None:
+        left, right = st.columns(2, gap="medium")
+        left.html(view.unanswered(text, models.progress_of(job)))
+        if job.found:
+            right.html(evidence(sample.as_seen(job.found)))
+        with left:
+            models.lighter_choices(tab)
+
+    if not job.done:
+        watch(job, under_way)
         return
-    answer: Answer | None = sample.as_seen(turn.job.result)
-    if answer is None:
-        left = _side_by_side(view.unanswered(turn.task.text, problem(turn.job.error)), None)
-    else:
-        left = _side_by_side(view.card(answer, turn.standing), view.chunks(answer, turn.standing))
-    with left.container(horizontal=True, gap="xsmall"):
-        _next_steps(tab, turn, answer)
-
-
-def _side_by_side(card: Html, chunks: Html | None) -> st.delta_generator.DeltaGenerator:
+    _remedies(tab, turn)
     left, right = st.columns(2, gap="medium")
-    left.html(card)
-    if chunks:
+    if not (answer := sample.as_seen(job.result)):
+        left.html(view.unanswered(text, problem(job.error)))
+        return
+    left.html(view.card(answer, turn.standing))
+    if chunks := view.chunks(answer, turn.standing):
         right.html(chunks)
-    return left
+        if turn.standing == "current" and not (answer.model_failed or sharing.is_shared()):
+            with left:
+                tracking.offer(tab, turn)
 
 
-def _under_way(tab: Tab, turn: Turn) -> None:
-    job = turn.job
-    card = view.unanswered(turn.task.text, models.progress_of(job))
-    with _side_by_side(card, evidence(sample.as_seen(job.found)) if job.found else None):
+def _many_answers(tab: Tab, turn: Turn) -> None:
+    """A draft's verdicts or a table, which grows while its job runs."""
+    job, is_draft = turn.job, turn.task.mode == "Verify"
+
+    def under_way() -> None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(models.progress_of(job))
+            st.button("Stop", icon=":material/stop:", on_click=job.stop.set)
         models.lighter_choices(tab)
+        if found := sample.as_seen(job.found):
+            st.html(claims.so_far(found) if is_draft else comparison.table(found))
+
+    if not job.done:
+        watch(job, under_way)
+        return
+    _remedies(tab, turn)
+    st.html(_whole(turn) if job.result else problem(job.error))
+    if job.result and turn.standing == "current":
+        name, formats = ("verdicts", REPORT_FORMATS) if is_draft else ("table", TABLE_FORMATS)
+        _downloads(sample.as_seen(job.result), name, formats)
+
+
+def _whole(turn: Turn) -> Html:
+    result: Any = sample.as_seen(turn.job.result)
+    shown = claims.draft(result) if turn.task.mode == "Verify" else comparison.table(result)
+    caution = view.outdated(turn.standing)
+    return tag("div.sm-stale", caution, shown) if caution else shown
+
+
+def _downloads(result: object, name: str, formats: Mapping[str, Any]) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for suffix, (label, media_type, write) in formats.items():
+            st.download_button(
+                label,
+                partial(write, result),
+                name + suffix,
+                media_type,
+                on_click="ignore",
+                icon=":material/download:",
+            )
 
 
 def _earlier(tab: Tab, turn: Turn) -> Html:
-    target = turn.task.target
-    pages = target.site or ", ".join(short(source.url) for source in sample.as_seen(turn.sources))
-    where = "" if target == tab.target else pages
-    if turn.job.result:
-        return view.earlier(sample.as_seen(turn.job.result), turn.standing, where)
-    return view.earlier_unanswered(turn.task.text, turn.job.error)
+    task, result = turn.task, turn.job.result
+    pages = task.target.site or ", ".join(short(one.url) for one in sample.as_seen(turn.sources))
+    where = "" if task.target == tab.target else pages[:_TITLE_CHARS]
+    title = " ".join(task.text.split())[:_TITLE_CHARS]
+    if not result:
+        return view.earlier_unanswered(title, task.text, turn.job.error)
+    if task.mode == "Ask":
+        return view.earlier(sample.as_seen(result), turn.standing, where)
+    size = count_line(result) if task.mode == "Verify" else counted(len(result), "page")
+    badge = tag("span.sm-badge", size if turn.standing == "current" else "Out of date")
+    return view.folded("not_found", title, where, badge, tag("div.sm-turn.whole", _whole(turn)))
 
 
-def _next_steps(tab: Tab, turn: Turn, answer: Answer | None) -> None:
-    def again(label: str, symbol: str, *, primary: bool = True, render: bool = False) -> None:
-        st.button(
-            label,
-            icon=f":material/{symbol}:",
-            type="primary" if primary else "secondary",
-            on_click=lambda: tab.retry(turn, render=render),
-        )
+def _remedies(tab: Tab, turn: Turn) -> None:
+    """They stand above the outcome, which may be taller than the screen."""
 
-    if turn.standing != "current":
-        again("Ask again", "refresh")
-        return
-    problems, target = {source.problem for source in turn.sources}, turn.task.target
-    if target.urls and target not in tab.rendered and problems & _BROWSER_MAY_HELP:
-        again("Render it in a browser", "web", render=True)
-    if answer is None or answer.status == "unreadable" or answer.model_failed:
-        again("Try again", "refresh", primary=False)
-    if target.urls and not sharing.is_shared():
-        advice = " ".join(source.reason or "" for source in turn.sources)
-        if "your cookies" in advice:
+    def again(label: str, symbol: str, *, render: bool = False) -> None:
+        retry = partial(tab.retry, turn, render=render)
+        st.button(label, icon=f":material/{symbol}:", type="primary", on_click=retry)
+
+    answers, target = turn.answers, turn.task.target
+    problems = {source.problem for source in turn.sources}
+    advice = " ".join(
+        {answer.message for answer in answers} | {s.reason or "" for s in turn.sources}
+    )
+    with st.container(key="remedies", horizontal=True, gap="xsmall"):
+        if turn.standing != "current":
+            again(f"{turn.task.mode} again", "refresh")
+            return
+        may_render = problems & _BROWSER_MAY_HELP or "Render it in a browser" in advice
+        if target.urls and target not in tab.rendered and may_render:
+            again("Render it in a browser", "web", render=True)
+        elif not answers or any(one.status == "unreadable" or one.model_failed for one in answers):
+            again("Try again", "refresh")
+        if target.urls and "give your cookies" in advice:
             dialogs.button(tab, "Give cookies", "cookie", access.options, kind="secondary")
-        if "“Upload a file”" in advice:
+        if len(target.urls) == 1 and "Upload a file" in advice:
             label = "Upload the saved page"
             dialogs.button(tab, label, "upload_file", access.upload, turn, kind="secondary")

@@ -1,6 +1,7 @@
 """The URL, the question, and what is known of the page so far."""
 
 from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
@@ -13,11 +14,46 @@ from scrapemind.ui.live import watch
 from scrapemind.ui.parts import access, dialogs, models
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.targets import Target
-from scrapemind.ui.turns import Task
+from scrapemind.ui.turns import Mode, Task
 from scrapemind.ui.views.markup import note, problem, tag
 from scrapemind.ui.views.pages import summary
 
 state = st.session_state
+
+
+class _Box(NamedTuple):
+    """Where a mode takes its text."""
+
+    key: str
+    label: str
+    hint: str
+    url_hint: str
+
+
+_BOXES: dict[Mode, _Box] = {
+    "Ask": _Box(
+        "question", "Question", "What do you want to know?", "A web page or PDF, or several"
+    ),
+    "Verify": _Box(
+        "draft",
+        "Draft",
+        "Paste a claim, or a whole draft",
+        "Its sources; or none, to use the draft's own links",
+    ),
+    "Compare": _Box(
+        "questions",
+        "Questions",
+        "Write one question on each line",
+        "Several pages, with spaces between them",
+    ),
+}
+
+
+def modes() -> None:
+    state.setdefault("mode", "Ask")
+    st.segmented_control(
+        "What to do", list(_BOXES), key="mode", required=True, label_visibility="collapsed"
+    )
 
 
 def show(tab: Tab) -> None:
@@ -41,21 +77,22 @@ def show(tab: Tab) -> None:
 
 def _fields(tab: Tab) -> None:
     """One form, so that a question always arrives with the URL that stood beside it."""
-    follows = any(turn.task.target == tab.target for turn in tab.turns)
-    with st.container(key="fields", horizontal=True, vertical_alignment="bottom"):
-        st.text_input(
-            "URL", key="url", placeholder="A web page or PDF, or several", icon=":material/link:"
-        )
+    mode, box = tab.mode, _BOXES[tab.mode]
+    align: Literal["bottom", "top"] = "bottom" if mode == "Ask" else "top"
+    with st.container(key="fields", horizontal=True, vertical_alignment=align):
+        st.text_input("URL", key="url", placeholder=box.url_hint, icon=":material/link:")
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
-            st.text_input(
-                "Question",
-                key="question",
-                placeholder="Ask a follow-up" if follows else "What do you want to know?",
-                autocomplete="off",
-            )
-            st.form_submit_button("Ask", key="ask", type="primary", on_click=_submit, args=[tab])
-    # Unseen. The script presses it when the URL box is left, so that reading can start.
+            kept: dict[str, Any] = {"key": box.key, "persist_state": "session"}
+            if mode == "Ask":
+                follows = tab.target and tab.earlier(Task(mode, tab.target, ""))
+                hint = "Ask a follow-up" if follows else box.hint
+                st.text_input(box.label, placeholder=hint, autocomplete="off", **kept)
+            else:
+                st.text_area(box.label, placeholder=box.hint, height=130, **kept)
+            st.form_submit_button(mode, key="ask", type="primary", on_click=_submit, args=[tab])
+    # Unseen. The script presses one when a box is left: to start reading, or to keep its text.
     st.form_submit_button("Read", key="read", on_click=_url_entered, args=[tab])
+    st.form_submit_button("Keep", key="keep")
 
 
 def _url_entered(tab: Tab) -> None:
@@ -66,17 +103,28 @@ def _url_entered(tab: Tab) -> None:
 
 def _submit(tab: Tab) -> None:
     tab.open(state.url)
-    if not tab.target:
-        return
-    if not state.question and tab.turns and tab.is_repeat(tab.turns[-1].task):
-        return  # The second half of a double click, after the first has emptied the box.
+    mode, target, text = tab.mode, tab.target, state.get(_BOXES[tab.mode].key, "")
+    if mode == "Verify" and not state.url.strip():
+        target, tab.problem = Target(), ""
+    if not target or (not text and tab.turns and tab.is_repeat(tab.turns[-1].task)):
+        return  # The second half of a double click finds the box emptied by the first.
     try:
-        task = Task("Ask", tab.target, cleaned(state.question))
+        _begin(tab, _task(mode, target, text))
     except UsageError as error:
         tab.refuse(error)
-        return
-    state.question = ""
-    _begin(tab, task)
+    else:
+        if mode == "Ask":
+            state.question = ""
+
+
+def _task(mode: Mode, target: Target, text: str) -> Task:
+    if mode == "Ask":
+        return Task(mode, target, cleaned(text))
+    if mode == "Compare" and target.site:
+        raise UsageError("A table compares pages. Give their URLs, with spaces between them.")
+    if not text.strip():
+        raise UsageError(f"“{_BOXES[mode].label}” is empty. {_BOXES[mode].hint}.")
+    return Task(mode, target, text.strip())
 
 
 def _begin(tab: Tab, task: Task) -> None:
@@ -118,6 +166,8 @@ def _access(tab: Tab) -> None:
 
 
 def _suggestions(tab: Tab) -> None:
+    if tab.mode != "Ask":
+        return
     if tab.target and tab.target == sample.target():
         asked = {turn.task.text for turn in tab.turns}
         for question, symbol in sample.QUESTIONS.items():

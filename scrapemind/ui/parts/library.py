@@ -7,18 +7,17 @@ import streamlit as st
 
 import scrapemind
 from scrapemind import urls
-from scrapemind.errors import ScrapeMindError
 from scrapemind.store import Collection, Stored
 from scrapemind.text.humanize import counted
 from scrapemind.ui import runtime, sharing, uploads
 from scrapemind.ui.jobs import BackgroundJob
 from scrapemind.ui.live import watch
-from scrapemind.ui.parts import library_dialogs, library_jobs
+from scrapemind.ui.parts import library_dialogs, library_jobs, tracking
 from scrapemind.ui.parts.dialogs import open_dialog
-from scrapemind.ui.parts.notices import explained, failures_shown
+from scrapemind.ui.parts.notices import attempt, failures_shown
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.targets import SITE
-from scrapemind.ui.views import entries
+from scrapemind.ui.views import changes, entries
 from scrapemind.ui.views.markup import join, note, problem, short, tag
 from scrapemind.ui.views.progress import progress
 
@@ -37,16 +36,9 @@ def show(tab: Tab) -> None:
             _job(tab)
         _crawl_form(tab)
         with failures_shown():
+            tracking.entries(tab)
             _entries(tab, scrapemind.stored(settings=runtime.settings()))
             uploads.sweep()
-
-
-def _attempt(start: Callable[[], None]) -> None:
-    state.library_problem = ""
-    try:
-        start()
-    except ScrapeMindError as error:
-        state.library_problem = explained(error)
 
 
 def _crawl_form(tab: Tab) -> None:
@@ -61,7 +53,7 @@ def _crawl_form(tab: Tab) -> None:
             st.text_input("Name", key="crawl_name", placeholder="Optional")
             st.number_input("Page limit", 1, value=None, key="crawl_pages", placeholder="5,000")
         st.html(tag("p.sm-note", "It stays in that folder and obeys robots.txt."))
-        st.form_submit_button("Crawl", on_click=_attempt, args=[crawl], width="stretch")
+        st.form_submit_button("Crawl", on_click=attempt, args=[crawl], width="stretch")
 
 
 def _job(tab: Tab) -> None:
@@ -109,8 +101,9 @@ def _outcome(job: BackgroundJob[Any]) -> None:
                 type="primary",
                 icon=":material/download:",
             )
-        case list(summaries):
-            st.html(join(map(entries.crawled, summaries)) or note("Nothing was read."))
+        case library_jobs.Readings(summaries, reports):
+            shown = join(map(entries.crawled, summaries), map(changes.checked, reports))
+            st.html(shown or note("Nothing was read."))
         case forgotten:
             st.html(note(f"Forgot {short(forgotten.name)}.", "check"))
             if twins := ", ".join(map(short, forgotten.duplicates)):
@@ -167,5 +160,5 @@ def _entry(tab: Tab, item: Stored) -> None:
                 list(actions),
                 key=f"more-{key}",
                 type="tertiary",
-                on_click=lambda: _attempt(actions[state[f"more-{key}"]]),
+                on_click=lambda: attempt(actions[state[f"more-{key}"]]),
             )

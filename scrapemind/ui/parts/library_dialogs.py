@@ -6,6 +6,7 @@ import scrapemind
 from scrapemind import sites
 from scrapemind.presentation.library import extent
 from scrapemind.store.upkeep.histories import site_history
+from scrapemind.text.humanize import counted
 from scrapemind.ui import runtime
 from scrapemind.ui.parts import library_jobs
 from scrapemind.ui.parts.dialogs import dialog, open_dialog
@@ -54,6 +55,8 @@ def forget(tab: Tab, name: str) -> None:
     doomed = scrapemind.forget(name, dry_run=True, settings=runtime.settings())
     st.html(tag("p", tag("b", short(name))))
     erased = f"{extent(doomed)}, with any cached answers"
+    if doomed.tracked:
+        erased += f" and {counted(doomed.tracked, 'tracked question')}"
     st.html(tag("p", f"This erases {erased}. It cannot be undone."))
     if doomed.sites:
         st.html(note(f"It also leaves {', '.join(doomed.sites)}, and no refresh brings it back."))

@@ -11,6 +11,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import scrapemind
+from scrapemind.settings import Settings
 from scrapemind.store.upkeep.pages import store_state
 from scrapemind.ui import runtime, uploads
 from scrapemind.ui.jobs import BackgroundJob
@@ -32,6 +33,14 @@ class Archive:
     warnings: list[str]
 
 
+@dataclass(frozen=True, slots=True)
+class Readings:
+    """What reading pages did to them, and to the answers that are tracked."""
+
+    summaries: "list[scrapemind.CrawlSummary]"
+    reports: "list[scrapemind.ChangeReport]"
+
+
 def crawl(tab: Tab, typed: str, name: str, max_pages: int | None) -> None:
     """With no limit typed the default holds, and not the limit of the site's last crawl."""
     url, settings = web_url(typed), tab.settings()
@@ -39,28 +48,45 @@ def crawl(tab: Tab, typed: str, name: str, max_pages: int | None) -> None:
     def work(job: BackgroundJob[Any]) -> object:
         from scrapemind.sites.scope.definition import Scope
 
-        return [
-            scrapemind.crawl(
-                url,
-                name=name.strip() or None,
-                max_pages=max_pages or Scope.model_fields["max_pages"].default,
-                stop=job.stop,
-                settings=settings,
-                progress=job.progress,
-            )
-        ]
+        summary = scrapemind.crawl(
+            url,
+            name=name.strip() or None,
+            max_pages=max_pages or Scope.model_fields["max_pages"].default,
+            stop=job.stop,
+            settings=settings,
+            progress=job.progress,
+        )
+        return _with_changes([summary], settings, job)
 
     _start(tab, "Crawling", work)
 
 
 def refresh(tab: Tab, name: str) -> None:
     settings = tab.settings()
+
+    def work(job: BackgroundJob[Any]) -> object:
+        summaries = scrapemind.refresh(
+            name, everything=True, stop=job.stop, settings=settings, progress=job.progress
+        )
+        return _with_changes(summaries, settings, job)
+
+    _start(tab, "Refreshing", work)
+
+
+def _with_changes(
+    summaries: "list[scrapemind.CrawlSummary]", settings: Settings, job: BackgroundJob[Any]
+) -> Readings:
+    ended = [summary for summary in summaries if summary.stopped != "interrupted"]
+    reports = (scrapemind.changes_after(s, settings=settings, progress=job.progress) for s in ended)
+    return Readings(summaries, [report for report in reports if report.checked or report.unchecked])
+
+
+def check(tab: Tab) -> None:
+    settings = tab.settings()
     _start(
         tab,
-        "Refreshing",
-        lambda job: scrapemind.refresh(
-            name, everything=True, stop=job.stop, settings=settings, progress=job.progress
-        ),
+        "Checking for changes",
+        lambda job: Readings([], [scrapemind.changes(settings=settings, progress=job.progress)]),
     )
 
 

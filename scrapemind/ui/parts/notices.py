@@ -1,6 +1,6 @@
 """The library's words outside a job, which would have reworded them itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -18,8 +18,17 @@ def told(result: T) -> T:
     return sample.as_seen(reworded(result, sharing.audience()))
 
 
-def explained(error: ScrapeMindError) -> str:
+def _explained(error: ScrapeMindError) -> str:
     return for_app(str(error), sharing.audience())
+
+
+def attempt(action: Callable[[], object]) -> None:
+    """Carry out a click in the library. A refusal is kept for the library to show."""
+    st.session_state.library_problem = ""
+    try:
+        action()
+    except ScrapeMindError as error:
+        st.session_state.library_problem = _explained(error)
 
 
 @contextmanager
@@ -27,4 +36,4 @@ def failures_shown() -> Iterator[None]:
     try:
         yield
     except ScrapeMindError as error:
-        st.html(problem(explained(error)))
+        st.html(problem(_explained(error)))

@@ -29,7 +29,7 @@ from scrapemind.ui.views.markup import (
 )
 from scrapemind.ui.views.prose import Prose
 
-_ICONS: dict[Status, str] = {
+ICONS: dict[Status, str] = {
     "answered": "check_circle",
     "not_found": "search_off",
     "undecided": "help",
@@ -56,7 +56,7 @@ def card(answer: Answer, standing: Standing = "current") -> Html:
         tag("div", _verdict(answer.status, standing), role="status"),
         outdated(standing),
         _body(answer, shown),
-        tag("footer", sources, actions(_as_text(answer, standing), shown.made_by)),
+        tag("footer", sources, _actions(_as_text(answer, standing), shown.made_by)),
         aria_label="Answer",
     )
 
@@ -80,10 +80,10 @@ def earlier(answer: Answer, standing: Standing = "current", where: str = "") -> 
     return folded(_tone(answer, standing), answer.question, where, badge, both)
 
 
-def earlier_unanswered(text: str, error: str) -> Html:
+def earlier_unanswered(title: str, text: str, error: str) -> Html:
     badge = verdict("error", "Failed") if error else verdict("hourglass_top", "Under way")
-    why = tag("div.sm-turn", problem(error)) if error else None
-    return folded("failed" if error else "not_found", text, "", badge, why)
+    why = tag("div.sm-turn", problem(error) if error else None, said("p.sm-message", text))
+    return folded("failed" if error else "not_found", title, "", badge, why)
 
 
 def folded(tone: str, text: str, where: str, badge: Html, content: Content) -> Html:
@@ -110,7 +110,7 @@ def _tone(answer: Answer, standing: Standing) -> str:
 def _verdict(status: Status, standing: Standing) -> Html:
     if standing in OUTDATED:
         return verdict("history", "Out of date")
-    return verdict(_ICONS[status], OUTCOMES[status].phrase)
+    return verdict(ICONS[status], OUTCOMES[status].phrase)
 
 
 def _as_text(answer: Answer, standing: Standing) -> str:
@@ -156,16 +156,17 @@ def _failure(source: Source, answer: Answer) -> str:
     return f"{short(source.url)}: {source.reason}" if len(answer.sources) > 1 else answer.message
 
 
-def figure(group: QuoteGroup, is_answer: bool = False) -> Html:
+def figure(group: QuoteGroup, is_answer: bool = False, *, jump: bool = True) -> Html:
+    """With `jump`, its number leads to its chunk, which must be on the page."""
     chunk, first = group.chunk, group.quotes[0]
     index, headings = first.chunk, path(first.heading_path, chunk.title)
     label = f"Show in chunk {index + 1}"
-    jump = tag("button.sm-jump", rank(index), data_jump=str(index), aria_label=label)
+    button = tag("button.sm-jump", rank(index), data_jump=str(index), aria_label=label)
     page = tag("span.sm-page", short(chunk.url)) if group.names_page else None
     voice = tag("span.sm-badge", _VOICES[first.voice]) if first.voice else None
     return tag(
         "figure.sm-quote.lead" if is_answer else "figure.sm-quote",
-        tag("figcaption", jump, tag("div", headings, page), voice),
+        tag("figcaption", button if jump else None, tag("div", headings, page), voice),
         (_quote(quote, group) for quote in group.quotes),
         dir=direction(" ".join(quote.text for quote in group.quotes), chunk.text),
     )
@@ -188,7 +189,7 @@ def _source(source: Source, answer: Answer) -> Html:
     )
 
 
-def actions(text: str, made_by: str) -> Html:
+def _actions(text: str, made_by: str) -> Html:
     """Buttons that copy and download a result as plain text."""
     return tag(
         "div.sm-actions",

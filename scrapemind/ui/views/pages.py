@@ -14,10 +14,15 @@ from scrapemind.ui.views.prose import blocks
 
 SHOWN_CHARS = 100_000
 SHOWN_CHANGES = 300
+_LISTED = 2
 
 
 def summary(pages: Sequence[Page | Source], *, explain: bool) -> Html:
     """A line for each page. `explain` adds why one was not read whole."""
+    whole = [page for page in pages if page.status == "ok"]
+    if len(whole) > _LISTED:
+        rest = (_line(page, explain) for page in pages if page.status != "ok")
+        return tag("div.sm-pages", note(f"{counted(len(whole), 'page')} read", "check"), rest)
     return tag("div.sm-pages", (_line(page, explain) for page in pages))
 
 
