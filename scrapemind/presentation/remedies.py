@@ -27,7 +27,6 @@ class Remedy(NamedTuple):
 
 _SAVE = "save the page from your browser and choose “Upload a file”"
 _KEY = "Type a working key under “Gemini key”, in the sidebar. Google AI Studio issues them."
-_RENDER = "Choose “Render it in a browser”, or “Always” under “Reading options”."
 _AGAIN = "Try again."
 _ADDRESS = "Give a web address."
 REMEDIES = (
@@ -39,7 +38,7 @@ REMEDIES = (
     Remedy("give the file's path", f"If it looks right in your browser, {_SAVE}."),
     Remedy("^Check the path, or give", "Give a web address, or choose “Upload a file”.", _ADDRESS),
     Remedy("^Give them again", "Give the cookies under “Reading options”, and refresh it."),
-    Remedy("--render", _RENDER, _RENDER),
+    Remedy("--render", "Choose “Render it in a browser”, or “Always” under “Reading options”."),
     Remedy("GOOGLE_API_KEY", _KEY, _KEY),
     Remedy("^To download a model", "To answer on this machine, choose a local model."),
     Remedy("max_pages", "To take them, crawl the site again with a higher “Page limit”."),
@@ -69,7 +68,7 @@ _FOREIGN = re.compile(
     r"|\(HTTP \d+: (?:[^()]|\([^()]*\))*\)"
 )
 _SENTENCE = re.compile(r"\s*.+?(?:[.?!](?=\s)|$)", re.DOTALL)
-_MESSAGES = ("message", "reason", "problem", "warnings", "detail")
+_MESSAGES = ("message", "reason", "problem", "retired", "warnings", "detail")
 _CONTENT = ("blocks", "layout", "links")
 
 

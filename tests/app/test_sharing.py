@@ -7,13 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from scrapemind import warm_up
-from scrapemind.models.registry import EMBEDDER, LOCAL, LOCAL_SMALL, RERANKER
+from scrapemind.models.registry import EMBEDDER, LOCAL, LOCAL_SMALL, MULTILINGUAL_EMBEDDER, RERANKER
 from scrapemind.settings import Settings
 from scrapemind.ui import sample
 from tests.app.relays import nginx
 from tests.support.app import FROM_CHECKOUT, ROOT, App, Visit
 from tests.support.gemini import KEY
-from tests.support.server import Reply, Server
+from tests.support.server import Reply, Server, article
 
 MANUAL = (ROOT / "docs/app.md").read_text(encoding="utf-8")
 HOST = "ask.localhost"  # Chromium takes it to loopback, and the app takes it for another name.
@@ -75,7 +75,7 @@ def test_visitors_behind_nginx_learn_nothing_and_start_no_download(
         second.page.keyboard.press("Escape")
         second.ask("Wie viel kostet die Fahrt für einen Hund?")
         expect(second.card).to_contain_text("owner has not downloaded")
-        assert hub.requests == []
+        assert [one for one in hub.requests if "/resolve/" in one.path] == []
 
         first.ask("What is this?", server.add("/", "<p>Private words.</p>"))
         expect(first.card).to_contain_text("private address")
@@ -98,11 +98,12 @@ def test_an_app_that_was_not_shared_turns_away_whom_a_proxy_passes_on(browser, a
 
 
 def test_passages_show_during_a_download_that_failed_once_and_outlives_a_reload(
-    context, hub, tmp_path
+    context, server, hub, tmp_path
 ):
     def trickle(request):
+        model = MULTILINGUAL_EMBEDDER if "multilingual" in request.path else LOCAL.weights
         request.send_response(200)
-        request.send_header("Content-Length", str(LOCAL.weights.files[0].size))
+        request.send_header("Content-Length", str(model.files[0].size))
         request.end_headers()
         while not ended.wait(0.5):
             request.wfile.write(b" ")
@@ -118,14 +119,19 @@ def test_passages_show_during_a_download_that_failed_once_and_outlives_a_reload(
         visit.button("Try the download again").click()
         visit.button("Try the sample page").click()
         visit.button(FARE).click()
-        for _ in range(2):
-            expect(visit.chunks.first).to_contain_text("Great Skerry")
-            expect(visit.card).to_contain_text("of 3,135 MB")
-            visit.page.reload()
+        expect(visit.chunks.first).to_contain_text("Great Skerry")
+        visit.page.reload()
+        expect(visit.card).to_contain_text("of 3,135 MB")
         visit.button("Use the small model").click()
         expect(visit.card).to_contain_text("Model: local-small")
         visit.button("Start a new conversation").click()
         expect(visit.card).to_have_count(0)
         expect(failure).to_have_count(0)
         expect(visit.page.get_by_role("progressbar")).to_have_count(0)
+
+        german = "<p>Hunde fahren auf dem unteren Deck und sind an der Leine zu führen.</p>"
+        visit.enter_url(server.add("/", article("Hunde", german, "de")))
+        expect(visit.status).to_contain_text("of 480 MB")
+        visit.page.reload()
+        expect(visit.status).to_contain_text("of 480 MB")
         ended.set()

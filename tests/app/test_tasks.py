@@ -46,6 +46,7 @@ def test_a_draft_is_shown_with_each_verdict_and_its_passage(quick, server, gemin
 
     page.get_by_role("radio", name="Ask").click()
     expect(quick.question).to_have_value("Half a question")
+    quick.ask(COST)
 
 
 def test_pages_are_compared_in_a_table_whose_cells_open_to_their_quotes(quick, server):

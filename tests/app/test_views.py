@@ -21,7 +21,7 @@ from scrapemind.settings import Settings
 from scrapemind.ui.parts.models import where_text_goes
 from scrapemind.ui.views import answer, pages
 from scrapemind.ui.views.evidence import evidence
-from scrapemind.ui.views.markup import link, tag, when
+from scrapemind.ui.views.markup import direction, link, tag, when
 from scrapemind.ui.views.progress import progress
 from tests.support.chunks import page_of
 
@@ -187,3 +187,33 @@ def test_no_streamlit_call_that_renders_markdown_is_used():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "st":
                 assert node.attr not in markdown.split(), path
+
+
+@pytest.mark.parametrize(
+    ("text", "around", "expected"),
+    [
+        ("iPhone هو الهاتف الجديد", "", "rtl"),
+        ("The word سلام means peace", "", "ltr"),
+        ("USB C كابل", "نبيع في متجرنا الكبير", "rtl"),
+        ("Plain English", "نبيع في متجرنا الكبير", "ltr"),
+        ("12.50", "", "auto"),
+    ],
+)
+def test_direction_goes_by_most_of_the_words(text, around, expected):
+    assert direction(text, around) == expected
+
+
+def test_a_yes_and_a_value_in_code_look_like_what_they_are():
+    (chunk,) = chunks(Block("paragraph", "It is £5."), Block("code", "```\nls -l\n```"))
+
+    def card(text, **more):
+        quotes = [quote(chunk, text)]
+        return answer.card(
+            Answer(
+                status="answered", question="?", answer=text, quotes=quotes, chunks=[chunk], **more
+            )
+        )
+
+    assert texts(card("ls -l", value="ls -l"), ".sm-value.code") == ["ls -l"]
+    assert texts(card("It is £5.", value="£5"), ".sm-value:not(.code)") == ["£5"]
+    assert texts(card("It is £5.", yes_no="yes"), ".sm-value") == ["Yes"]

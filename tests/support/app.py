@@ -110,6 +110,7 @@ class Visit:
             self.enter_url(url)
         self.submit(question)
         self.page.wait_for_function(SHOWN, arg=[OUTCOME, question], polling=50)
+        expect(self.question).to_have_value("")
 
     def do(self, mode, text):
         """Verify a draft, or compare the pages on some questions."""

@@ -57,13 +57,21 @@
     if (isLeaving && target.value) find(".st-key-keep button").click();
   });
 
-  // Enter in the URL box leads on to the question, and submits only one that is already typed.
-  function leadOn(event) {
-    if (event.key !== "Enter" || !event.target.matches(URL_BOX) || find(TEXT).value) return;
+  // Streamlit gives Enter to the form's oldest button, which a change of mode makes an unseen one.
+  // In the URL box it leads on to the question, and submits only one that is already typed.
+  function enter(event) {
+    const { key, target, isComposing, ctrlKey, metaKey } = event;
+    if (key !== "Enter" || isComposing || !target.matches(`${URL_BOX}, ${TEXT}`)) return;
+    if (target.matches("textarea") && !(ctrlKey || metaKey)) return;
     event.stopPropagation();
     event.preventDefault();
-    find(TEXT).focus();
-    read();
+    const text = find(TEXT);
+    const submit = find(".st-key-ask button");
+    submit.focus({ preventScroll: true }); // A box lets the server empty it only once it is left.
+    if (target === text || text.value) submit.click();
+    else read();
+    text.focus();
+    if (text.matches("input")) text.select(); // So what is typed next does not add to it.
   }
-  document.addEventListener("keydown", leadOn, true);
+  document.addEventListener("keydown", enter, true);
 })();

@@ -6,7 +6,7 @@ import streamlit as st
 
 from scrapemind.errors import UsageError
 from scrapemind.reading import limits
-from scrapemind.ui import runtime, sharing, uploads
+from scrapemind.ui import runtime, uploads
 from scrapemind.ui.parts.dialogs import dialog
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.turns import Turn
@@ -48,7 +48,7 @@ def options(tab: Tab) -> None:
         format_func=lambda choice: _RENDER[choice],
         horizontal=True,
     )
-    cookies = None if sharing.is_shared() else _cookies(tab)
+    cookies = _cookies(tab)
     if st.button("Apply", type="primary"):
         tab.render, tab.rendered, tab.cookies, tab.dialog = render, frozenset(), cookies, None
         tab.read(max_age=0)

@@ -10,7 +10,7 @@ from scrapemind.presentation.table_files import TABLE_FORMATS
 from scrapemind.presentation.verdict_files import REPORT_FORMATS
 from scrapemind.presentation.verdicts import count_line
 from scrapemind.text.humanize import counted
-from scrapemind.ui import sample, sharing
+from scrapemind.ui import runtime, sample, sharing
 from scrapemind.ui.live import watch
 from scrapemind.ui.parts import access, dialogs, models, tracking
 from scrapemind.ui.tab import Tab
@@ -19,7 +19,7 @@ from scrapemind.ui.turns import Turn
 from scrapemind.ui.views import answer as view
 from scrapemind.ui.views import claims, comparison
 from scrapemind.ui.views.evidence import evidence
-from scrapemind.ui.views.markup import Html, join, problem, short, tag
+from scrapemind.ui.views.markup import Html, problem, short, tag
 
 _BROWSER_MAY_HELP = {"needs_browser", "empty", "soft_404"}
 _EARLIER = {"Ask": "Earlier questions", "Verify": "Earlier drafts", "Compare": "Earlier tables"}
@@ -32,14 +32,16 @@ def show(tab: Tab) -> None:
     with st.container(key="turn"):
         if turns[-1].task.target == (tab.target or Target()):
             (_answer if tab.mode == "Ask" else _many_answers)(tab, turns.pop())
-    with st.container(key="earlier"):
+    with st.container(key="earlier", gap=None):
         if turns:
-            lines = (_earlier(tab, turn) for turn in reversed(turns))
-            st.html(join(tag("h2.sm-label", _EARLIER[tab.mode]), lines))
+            st.html(tag("h2.sm-label", _EARLIER[tab.mode]))
+        for turn in reversed(turns):
+            with st.container(key=f"past-{id(turn)}"):  # So it stays open, and is drawn once.
+                st.html(_earlier(tab, turn))
         if running := next((turn.job for turn in turns if not turn.job.done), None):
             watch(running)
     st.button(
-        "Start a new conversation",
+        "Start a new conversation" if tab.mode == "Ask" else "Clear the results",
         icon=":material/restart_alt:",
         type="tertiary",
         on_click=tab.clear,
@@ -51,7 +53,7 @@ def _answer(tab: Tab, turn: Turn) -> None:
 
     def under_way() -> None:
         left, right = st.columns(2, gap="medium")
-        left.html(view.unanswered(text, models.progress_of(job)))
+        left.html(view.unanswered(text, models.progress_of(tab, job)))
         if job.found:
             right.html(evidence(sample.as_seen(job.found)))
         with left:
@@ -79,7 +81,7 @@ def _many_answers(tab: Tab, turn: Turn) -> None:
 
     def under_way() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(models.progress_of(job))
+            st.html(models.progress_of(tab, job))
             st.button("Stop", icon=":material/stop:", on_click=job.stop.set)
         models.lighter_choices(tab)
         if found := sample.as_seen(job.found):
@@ -146,10 +148,11 @@ def _remedies(tab: Tab, turn: Turn) -> None:
             again(f"{turn.task.mode} again", "refresh")
             return
         may_render = problems & _BROWSER_MAY_HELP or "Render it in a browser" in advice
-        if target.urls and target not in tab.rendered and may_render:
+        is_barred = sharing.is_shared() and runtime.settings().render == "never"
+        if target.urls and target not in tab.rendered and may_render and not is_barred:
             again("Render it in a browser", "web", render=True)
         elif not answers or any(one.status == "unreadable" or one.model_failed for one in answers):
-            again("Try again", "refresh")
+            again("Try again" if len(answers) < 2 else "Try again where it failed", "refresh")
         if target.urls and "give your cookies" in advice:
             dialogs.button(tab, "Give cookies", "cookie", access.options, kind="secondary")
         if len(target.urls) == 1 and "Upload a file" in advice:

@@ -38,7 +38,7 @@ _BOXES: dict[Mode, _Box] = {
         "draft",
         "Draft",
         "Paste a claim, or a whole draft",
-        "Its sources; or none, to use the draft's own links",
+        "Its sources, or none to use its own links",
     ),
     "Compare": _Box(
         "questions",
@@ -67,8 +67,9 @@ def show(tab: Tab) -> None:
     with st.container(key="tools", horizontal=True, vertical_alignment="center"):
         with st.container(key="status", horizontal=True, vertical_alignment="center"):
             _status(tab)
-        with st.container(key="access", horizontal=True, width="content"):
-            _access(tab)
+        if not sharing.is_shared():
+            with st.container(key="access", horizontal=True, width="content"):
+                _access(tab)
     with st.container(key="suggestions", horizontal=True, gap="xsmall"):
         _suggestions(tab)
     with st.container(key="models"):
@@ -138,7 +139,7 @@ def _status(tab: Tab) -> None:
         st.html(problem(tab.problem))
     elif reading and not reading.done:
         is_asked = any(not turn.job.done for turn in tab.turns)
-        watch(reading, lambda: is_asked or st.html(models.progress_of(reading)))
+        watch(reading, lambda: is_asked or st.html(models.progress_of(tab, reading)))
     elif reading and reading.error and not any(t.task.target == tab.target for t in tab.turns):
         st.html(problem(reading.error))
         st.button("Try again", key="read-again", type="tertiary", on_click=tab.read)
@@ -150,7 +151,7 @@ def _target(tab: Tab, target: Target) -> None:
     turn = next((turn for turn in reversed(tab.turns) if turn.task.target == target), None)
     asked: Sequence[Page | Source] = turn.sources if turn and turn.standing == "current" else []
     read: Sequence[Page | Source] = (tab.reading and tab.reading.result) or []
-    sources = max(asked, read, key=lambda pages: sorted(p.fetched_at for p in pages)[-1:])
+    sources = max(asked, read, key=lambda pages: (len(pages), _latest(pages)))
     if target.site:
         st.html(note(f"Questions go to the stored site {target.site}.", "library_books"))
     else:
@@ -159,9 +160,12 @@ def _target(tab: Tab, target: Target) -> None:
         dialogs.button(tab, "What I read", "article", dialogs.what_i_read, readable)
 
 
+def _latest(pages: Sequence[Page | Source]) -> float:
+    return max((page.fetched_at.timestamp() for page in pages), default=0)
+
+
 def _access(tab: Tab) -> None:
-    if not sharing.is_shared():
-        dialogs.button(tab, "Upload a file", "upload_file", access.upload)
+    dialogs.button(tab, "Upload a file", "upload_file", access.upload)
     dialogs.button(tab, "Reading options", "cookie" if tab.cookies else "tune", access.options)
 
 

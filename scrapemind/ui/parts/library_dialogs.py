@@ -29,7 +29,7 @@ def history_of_site(tab: Tab, name: str) -> None:
         st.html(note("This site has no pages yet."))
         return
     st.html(pages.events(list(events.values())))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(key="page-choice", horizontal=True, vertical_alignment="bottom"):
         url = st.selectbox("Page", list(events), format_func=lambda url: pages.event(events[url]))
         if st.button("Forget this page", icon=":material/delete:"):
             open_dialog(tab, forget, url)
@@ -38,7 +38,7 @@ def history_of_site(tab: Tab, name: str) -> None:
 
 
 def _versions(url: str, site: str) -> None:
-    versions = scrapemind.history(url, settings=runtime.settings())
+    versions = told(scrapemind.history(url, settings=runtime.settings()))
     st.html(pages.history([one for one in versions if (one.url, one.site) == (url, site)]))
 
 

@@ -10,6 +10,7 @@ from scrapemind.models.registry import (
     GEMINI,
     LOCAL,
     LOCAL_SMALL,
+    choose_model,
     is_at_hand,
 )
 from scrapemind.presentation.privacy import what_leaves, who_answers
@@ -35,6 +36,8 @@ def show(tab: Tab) -> None:
         format_func=lambda model: _NAMES.get(model, model),
         key="model",
         filter_mode=None,
+        on_change=_stop_waiting,
+        args=[tab],
     )
     st.text_input(
         "Gemini key",
@@ -61,11 +64,15 @@ def where_text_goes(settings: Settings, *, shared: bool) -> Html:
     )
 
 
-def progress_of(job: jobs.BackgroundJob[Any]) -> Html:
+def progress_of(tab: Tab, job: jobs.BackgroundJob[Any]) -> Html:
     """A job that has come as far as it can without a model shows that model's download."""
-    step = job.step
-    may_wait = step is None or step.stage in ("search", "answer", "download")
-    return progress((may_wait and jobs.download()) or step, job.title)
+    step, download = job.step, jobs.download()
+    is_waiting = download and (
+        step is None
+        or step.stage == "search"
+        or (step.stage == "answer" and not choose_model(tab.settings(), public=True).is_remote)
+    )
+    return progress(download if is_waiting else step, job.title)
 
 
 def first_download(tab: Tab) -> None:
@@ -102,8 +109,13 @@ def lighter_choices(tab: Tab) -> None:
 
 
 def _use_small_model(tab: Tab) -> None:
-    runtime.models().stop.set()
     state.model = LOCAL_SMALL.name
-    for turn in tab.turns:
+    _stop_waiting(tab)
+    runtime.models().stop.set()
+
+
+def _stop_waiting(tab: Tab) -> None:
+    """What waits for a download goes to the model that has just been chosen."""
+    for turn in tab.turns if jobs.download() else []:
         if not turn.job.done:
             tab.retry(turn)

@@ -108,7 +108,7 @@ def _entry(tab: Tab, one: "scrapemind.Tracked", past: "list[scrapemind.AnswerCha
             )
 
 
-@dialogs.dialog("What changed", "large")
+@dialogs.dialog("What changed", "medium")
 def _what_changed(tab: Tab, number: int) -> None:
     past = [one for one in scrapemind.past_changes(settings=runtime.settings()) if one.id == number]
     st.html(changes.history(past) if past else note("This question is no longer tracked."))

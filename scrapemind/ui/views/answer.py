@@ -139,7 +139,7 @@ def _body(answer: Answer, shown: PresentedAnswer) -> Iterator[Content]:
 def _headline(answer: Answer, words: str) -> Html | None:
     """A value that the page sets as code is set so here too."""
     if answer.yes_no:
-        symbol = icon("thumb_up" if answer.yes_no == "yes" else "do_not_disturb_on")
+        symbol = icon("check" if answer.yes_no == "yes" else "close")
         return tag("p.sm-answer.sm-value", symbol, words)
     if not words:
         return None

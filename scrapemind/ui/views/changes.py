@@ -36,7 +36,7 @@ def entry(one: "Tracked", latest: "AnswerChange | None") -> Html:
 
 
 def checked(report: "ChangeReport") -> Html:
-    changes = (f"{one.question} {change_headline(one)}" for one in report.changes)
+    changes = ([one.question, tag("b.sm-page", change_headline(one))] for one in report.changes)
     return join(
         note(report_line(report), "check"),
         (note(change, "notifications_active") for change in changes),
@@ -46,7 +46,9 @@ def checked(report: "ChangeReport") -> Html:
 
 def history(changes: Sequence["AnswerChange"]) -> Html:
     """The changes of one question, the latest first."""
-    pairs = (tag("div.sm-change", map(_side, change_sides(one, when))) for one in changes)
+    sides = [change_sides(one, when) for one in changes]
+    sides[1:] = [[before, after._replace(label="After")] for before, after in sides[1:]]
+    pairs = (tag("div.sm-change", map(_side, pair)) for pair in sides)
     return join(question(changes[0].question), note(short(changes[0].url), "article"), pairs)
 
 

@@ -92,13 +92,13 @@ def _claim(n: int, result: "Verification") -> Html:
         (tag("h3.sm-label", title) if title else None, [figure(one, jump=False) for one in groups])
         for title, groups in shown.sections
     )
-    is_decided = bool(result.quotes)
+    is_miss = result.status == "not_found" and shown.sections
     return tag(
         f"article.sm-card.sm-claim.{result.status}",
         tag("header", rank(n), verdict(_ICONS[result.status], shown.outcome.phrase)),
         tag("p.sm-claim-text", _bold(shown.claim), dir=direction(result.claim)),
         (said("p.sm-remark", text) for text in (differences(result), shown.message) if text),
-        quotes if is_decided or not shown.sections else _closest(quotes),
+        _closest(quotes) if is_miss else quotes,
         data_chunk=str(n),
         tabindex="-1",
     )

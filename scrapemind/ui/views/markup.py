@@ -46,6 +46,8 @@ def direction(text: str, around: str = "") -> str:
 
     `around` is the text that it stands in, which decides for one that mixes both directions.
     """
+    if text.isascii():
+        return "ltr" if _WORD.search(text) else "auto"
     own = _leanings(text)
     if not any(own):
         return "ltr" if own else "auto"
@@ -75,12 +77,12 @@ def icon(name: str) -> Html:
     return tag("span.sm-icon", data_icon=name, aria_hidden="true")
 
 
-def note(text: str, symbol: str = "info") -> Html:
-    return tag("p.sm-note", icon(symbol), tag("span", text, dir="auto"))
+def note(text: Content, symbol: str = "info") -> Html:
+    return tag("p.sm-note", icon(symbol), tag("span", text))
 
 
 def problem(text: str) -> Html:
-    return tag("p.sm-note.sm-problem", icon("error"), tag("span", text, dir="auto"), role="alert")
+    return tag("p.sm-note.sm-problem", icon("error"), tag("span", text), role="alert")
 
 
 def when(moment: datetime) -> str:

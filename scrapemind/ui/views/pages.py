@@ -27,11 +27,11 @@ def summary(pages: Sequence[Page | Source], *, explain: bool) -> Html:
 
 
 def _line(page: Page | Source, explain: bool) -> Html:
-    name = page.title or short(page.url)
+    name = said("bdi", page.title or short(page.url))
     if page.status == "ok":
-        return note(f"{name} · read {when(page.fetched_at)}", "check")
+        return note([name, f" · read {when(page.fetched_at)}"], "check")
     outcome = "read in part" if page.status == "partial" else "not read"
-    return note(f"{name} · {outcome}{f'. {page.reason}' if explain else ''}", "warning")
+    return note([name, f" · {outcome}", f". {page.reason}" if explain else None], "warning")
 
 
 def facts(page: Page, source: Source) -> Html:
