@@ -12,7 +12,10 @@ _POLL = 1.5
 
 
 def watch(job: BackgroundJob[Any], draw: Callable[[], object] = lambda: None) -> None:
-    """Call `draw` several times a second, and run the whole script again when the job ends."""
+    """Call `draw` several times a second, and run the whole script again when the job ends.
+
+    It should draw no button: a click on one can be lost between two calls.
+    """
     _repeat(_TICK, draw, lambda: job.wait(_TICK * 0.75))
 
 

@@ -44,7 +44,7 @@ def show() -> None:
 
 def _page(tab: Tab) -> None:
     tab.follow_store()
-    seen = tab.seen, runtime.library_job
+    seen = tab.seen, *_shared_work()
     with st.container(key="top", gap="xsmall"):
         with st.container(key="head", horizontal=True, vertical_alignment="center"):
             st.html(_masthead(None if tab.turns else tab.mode))
@@ -68,9 +68,13 @@ def _look(tab: Tab) -> object:
     """What another tab or program may change. If the store fails, a rerun will say why."""
     sessions.keep(tab)
     try:
-        return store_state(settings=runtime.settings()), runtime.library_job
+        return store_state(settings=runtime.settings()), *_shared_work()
     except ScrapeMindError:
         return None
+
+
+def _shared_work() -> tuple[object, ...]:
+    return runtime.library_job, models.has_lighter_choices()
 
 
 def _masthead(welcome: Mode | None) -> str:

@@ -158,6 +158,7 @@ def test_the_keyboard_skips_the_closed_sidebar_and_a_phone_reaches_the_form(visi
         stops.append(visit.sidebar.evaluate("e => e.contains(document.activeElement)"))
     assert not any(stops)
 
+    visit.url.focus()
     page.set_viewport_size({"width": 360, "height": 740})
     visit.open_sidebar()
     visit.button("Ask this site").click()

@@ -31,7 +31,7 @@ def show(tab: Tab) -> None:
         return
     with st.container(key="turn"):
         if turns[-1].task.target == (tab.target or Target()):
-            (_answer if tab.mode == "Ask" else _many_answers)(tab, turns.pop())
+            _latest(tab, turns.pop())
     with st.container(key="earlier", gap=None):
         if turns:
             st.html(tag("h2.sm-label", _EARLIER[tab.mode]))
@@ -48,49 +48,47 @@ def show(tab: Tab) -> None:
     )
 
 
-def _answer(tab: Tab, turn: Turn) -> None:
-    job, text = turn.job, turn.task.text
+def _latest(tab: Tab, turn: Turn) -> None:
+    """Each stage has the same two slots, so that it replaces the last and never stands beside it."""
+    draw = partial(_answer if turn.task.mode == "Ask" else _many_answers, tab, turn)
+    is_done = turn.job.done
+    with st.container(key="remedies", horizontal=True, gap="xsmall"):
+        if is_done:
+            _remedies(tab, turn)
+        elif turn.task.mode != "Ask":
+            st.button("Stop", icon=":material/stop:", on_click=turn.job.stop.set)
+    if is_done:
+        with st.container():
+            draw(is_done=True)
+    else:
+        watch(turn.job, lambda: draw(is_done=False))
 
-    def under_way() -> None:
-        left, right = st.columns(2, gap="medium")
+
+def _answer(tab: Tab, turn: Turn, *, is_done: bool) -> None:
+    job, text = turn.job, turn.task.text
+    left, right = st.columns(2, gap="medium")
+    if not is_done:
         left.html(view.unanswered(text, models.progress_of(tab, job)))
         if job.found:
             right.html(evidence(sample.as_seen(job.found)))
-        with left:
-            models.lighter_choices(tab)
-
-    if not job.done:
-        watch(job, under_way)
-        return
-    _remedies(tab, turn)
-    left, right = st.columns(2, gap="medium")
-    if not (answer := sample.as_seen(job.result)):
-        left.html(view.unanswered(text, problem(job.error)))
-        return
-    left.html(view.card(answer, turn.standing))
-    if chunks := view.chunks(answer, turn.standing):
-        right.html(chunks)
-        if turn.standing == "current" and not (answer.model_failed or sharing.is_shared()):
+    elif answer := sample.as_seen(job.result):
+        left.html(view.card(answer, turn.standing))
+        if chunks := view.chunks(answer, turn.standing):
+            right.html(chunks)
             with left:
                 tracking.offer(tab, turn)
+    else:
+        left.html(view.unanswered(text, problem(job.error)))
 
 
-def _many_answers(tab: Tab, turn: Turn) -> None:
+def _many_answers(tab: Tab, turn: Turn, *, is_done: bool) -> None:
     """A draft's verdicts or a table, which grows while its job runs."""
     job, is_draft = turn.job, turn.task.mode == "Verify"
-
-    def under_way() -> None:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(models.progress_of(tab, job))
-            st.button("Stop", icon=":material/stop:", on_click=job.stop.set)
-        models.lighter_choices(tab)
+    if not is_done:
+        st.html(models.progress_of(tab, job))
         if found := sample.as_seen(job.found):
             st.html(claims.so_far(found) if is_draft else comparison.table(found))
-
-    if not job.done:
-        watch(job, under_way)
         return
-    _remedies(tab, turn)
     st.html(_whole(turn) if job.result else problem(job.error))
     if job.result and turn.standing == "current":
         name, formats = ("verdicts", REPORT_FORMATS) if is_draft else ("table", TABLE_FORMATS)
@@ -143,18 +141,17 @@ def _remedies(tab: Tab, turn: Turn) -> None:
     advice = " ".join(
         {answer.message for answer in answers} | {s.reason or "" for s in turn.sources}
     )
-    with st.container(key="remedies", horizontal=True, gap="xsmall"):
-        if turn.standing != "current":
-            again(f"{turn.task.mode} again", "refresh")
-            return
-        may_render = problems & _BROWSER_MAY_HELP or "Render it in a browser" in advice
-        is_barred = sharing.is_shared() and runtime.settings().render == "never"
-        if target.urls and target not in tab.rendered and may_render and not is_barred:
-            again("Render it in a browser", "web", render=True)
-        elif not answers or any(one.status == "unreadable" or one.model_failed for one in answers):
-            again("Try again" if len(answers) < 2 else "Try again where it failed", "refresh")
-        if target.urls and "give your cookies" in advice:
-            dialogs.button(tab, "Give cookies", "cookie", access.options, kind="secondary")
-        if len(target.urls) == 1 and "Upload a file" in advice:
-            label = "Upload the saved page"
-            dialogs.button(tab, label, "upload_file", access.upload, turn, kind="secondary")
+    if turn.standing != "current":
+        again(f"{turn.task.mode} again", "refresh")
+        return
+    may_render = problems & _BROWSER_MAY_HELP or "Render it in a browser" in advice
+    is_barred = sharing.is_shared() and runtime.settings().render == "never"
+    if target.urls and target not in tab.rendered and may_render and not is_barred:
+        again("Render it in a browser", "web", render=True)
+    elif not answers or any(one.status == "unreadable" or one.model_failed for one in answers):
+        again("Try again" if len(answers) < 2 else "Try again where it failed", "refresh")
+    if target.urls and "give your cookies" in advice:
+        dialogs.button(tab, "Give cookies", "cookie", access.options, kind="secondary")
+    if len(target.urls) == 1 and "Upload a file" in advice:
+        label = "Upload the saved page"
+        dialogs.button(tab, label, "upload_file", access.upload, turn, kind="secondary")

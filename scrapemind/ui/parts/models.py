@@ -83,7 +83,6 @@ def first_download(tab: Tab) -> None:
     def draw() -> None:
         if (step := job.step) and step.stage == "download" and not is_told:
             st.html(progress(step, job.title))
-            lighter_choices(tab)
 
     if not job.done:
         watch(job, draw)
@@ -93,18 +92,22 @@ def first_download(tab: Tab) -> None:
         if not are_ready(tab.settings()):
             st.html(problem(job.error))
             st.button("Try the download again", on_click=runtime.models.cache_clear)
+    if has_lighter_choices():
+        _lighter_choices(tab)
 
 
-def lighter_choices(tab: Tab) -> None:
-    """While the large model is on its way, offer those that answer sooner."""
-    step, large, small = jobs.download(), LOCAL.weights, LOCAL_SMALL.weights
-    if sharing.is_shared() or not (step and large and small and step.total == large.size):
-        return
-    is_here = is_at_hand(LOCAL_SMALL, runtime.settings())
-    label = "Use the small model" + ("" if is_here else f" ({small.download_mb:,} MB)")
+def has_lighter_choices() -> bool:
+    """Whether the owner is waiting for the large model."""
+    step, large = jobs.download(), LOCAL.weights
+    return bool(step and large and step.total == large.size and not sharing.is_shared())
+
+
+def _lighter_choices(tab: Tab) -> None:
+    label, small = "Use the small model", LOCAL_SMALL.weights
+    if small and not is_at_hand(LOCAL_SMALL, runtime.settings()):
+        label += f" ({small.download_mb:,} MB)"
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button(label, icon=":material/bolt:", on_click=_use_small_model, args=[tab]):
-            st.rerun()
+        st.button(label, icon=":material/bolt:", on_click=_use_small_model, args=[tab])
         st.html(tag("p.sm-note", "Gemini needs no download: choose it in the sidebar."))
 
 

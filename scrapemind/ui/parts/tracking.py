@@ -21,6 +21,8 @@ _WHEN = "“Check for changes” in the library reads the page again and shows w
 
 
 def offer(tab: Tab, turn: Turn) -> None:
+    if sharing.is_shared() or turn.standing != "current" or turn.answers[0].model_failed:
+        return
     job = turn.tracking
     if job and not job.done:
         watch(job, lambda: st.html(progress(None, job.title)))
