@@ -49,7 +49,7 @@ def show(tab: Tab) -> None:
 
 
 def _latest(tab: Tab, turn: Turn) -> None:
-    """Each stage has the same two slots, so that it replaces the last and never stands beside it."""
+    """Each stage has the same two slots, so it replaces the last and never stands beside it."""
     draw = partial(_answer if turn.task.mode == "Ask" else _many_answers, tab, turn)
     is_done = turn.job.done
     with st.container(key="remedies", horizontal=True, gap="xsmall"):
