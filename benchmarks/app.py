@@ -31,6 +31,13 @@ QUESTIONS = [
     "What discount do groups get?",
     "Who founded the company?",
 ]
+CLAIMS = [
+    "An adult return to Great Skerry costs £18.40.",
+    "The crossing to Holm Island takes 40 minutes.",
+    "Ada Larkspur began carrying post in 1924.",
+    "The company owns a hotel.",
+]
+COLUMNS = ["Is there a café on board?", "Which islands take cars?", "When are sailings cancelled?"]
 
 seconds: dict[str, list[float]] = defaultdict(list)
 
@@ -61,8 +68,21 @@ def run(browser: Browser, model: str, site: str | None) -> None:
             ask("first question, asked at once", visit, QUESTIONS[0])
             for question in QUESTIONS[1:]:
                 ask("further question", visit, question)
+            verify_and_compare(visit)
             if site:
                 use_library(visit, site)
+
+
+def verify_and_compare(visit: Visit) -> None:
+    with timed("track an answer", visit, ".st-key-turn", "Tracked"):
+        visit.button("Tell me if this changes").click()
+        visit.button("Track it").click()
+    with timed(f"verify {len(CLAIMS)} claims", visit, ".sm-draft"):
+        visit.do("Verify", " ".join(CLAIMS))
+    with timed(f"compare on {len(COLUMNS)} questions", visit, ".st-key-turn", "Excel"):
+        visit.do("Compare", "\n".join(COLUMNS))
+    visit.page.get_by_role("radio", name="Ask").click()
+    visit.question.wait_for()
 
 
 def use_library(visit: Visit, url: str) -> None:

@@ -43,7 +43,8 @@ def show() -> None:
 
 
 def _page(tab: Tab) -> None:
-    tab.follow_store()
+    with st.container(key="trouble"), failures_shown():  # The form must outlast a failing store.
+        tab.follow_store()
     seen = tab.seen, *_shared_work()
     with st.container(key="top", gap="xsmall"):
         with st.container(key="head", horizontal=True, vertical_alignment="center"):

@@ -3,6 +3,7 @@
 import re
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from scrapemind.errors import UsageError
@@ -46,11 +47,13 @@ def discard(url: str) -> None:
 
 def sweep() -> None:
     """Delete the files that could not be read, or that were forgotten from the terminal."""
-    with Store(runtime.settings()) as store:
-        for file in _files().values():
+    if not (files := _files()):
+        return
+    with Store(runtime.settings()) as store, suppress(FileNotFoundError):
+        for file in files.values():
             is_old = file.stat().st_mtime < time.time() - _GRACE_SECONDS
             if is_old and not store.page_collections(file.as_uri()):
-                file.unlink(missing_ok=True)
+                file.unlink()
 
 
 class CookieFile:

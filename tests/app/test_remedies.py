@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import scrapemind
 from scrapemind.presentation.remedies import REMEDIES, for_app, reworded
@@ -74,6 +76,16 @@ def test_advice_that_is_not_known_goes_to_the_terminal_and_its_cause_stays(caplo
 )
 def test_the_words_of_pages_services_and_users_stay(message):
     assert for_app(message, "visitor") == message
+
+
+PIECES = ["The lid is shut.", "Use --lid.", "Set LID_OPEN=1.", "Run `scrapemind list`.", "It", "."]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=6).map(" ".join))
+def test_any_mix_of_sentences_is_safe_and_needs_no_second_rewording(message):
+    shown = for_app(message, "owner")
+    assert not OUT_OF_REACH.search(shown)
+    assert for_app(shown, "owner") == shown
 
 
 def test_a_visitor_sees_none_of_the_owners_folders():
