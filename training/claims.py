@@ -33,7 +33,7 @@ from scrapemind.models.registry import answer_model
 
 PRECISION = 0.96
 """The share of each kind of verdict that must be right."""
-DENIED = 0.02
+DENIED = 0.025
 """The share of covered claims that the first look may find nothing for."""
 _SIDE_BY_SIDE = 3
 
@@ -80,7 +80,7 @@ def thresholds(unseen: Sequence[tuple[Case, Scales]]) -> dict[str, float]:
     def above(status: str) -> float:
         scored = []
         for truth, hearing, scales in rows:
-            excerpts = hearing.support if status == "supported" else [hearing.objection.excerpt]
+            excerpts = hearing.support if status == "supported" else hearing.objections
             claim = hearing.inquiry.question
             if held(Judgement(status, excerpts), claim, "en", hearing.pages).is_verdict:
                 [chance] = getattr(scales, status).chances([hearing.signals])
@@ -118,7 +118,9 @@ def report(results: Sequence[tuple[Case, list[Judgement]]], *, misses: bool) -> 
 
 
 def _is_quoted(case: Case, judged: list[Judgement]) -> bool:
-    text = " ".join(e.text for one in judged if one.status == case.truth for e in one.excerpts)
+    pairs = zip(judged, case.parts, strict=True)
+    shown = [one.beside(part, "en") for one, part in pairs if one.status == case.truth]
+    text = " ".join(t for one in shown for t in (*(p.text for p in one.pieces), one.telling_labels))
     return any(holds(text, key) for key in case.example.row["keys"])
 
 

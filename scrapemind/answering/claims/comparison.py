@@ -39,6 +39,13 @@ class Comparison:
         above = ((one.chunk.title, *map(one.chunk.slice, one.labels)) for one in self.pieces)
         return "\n".join(dict.fromkeys(text for texts in above for text in texts))
 
+    @property
+    def telling_labels(self) -> str:
+        """The headings that hold a word or figure of the claim which the quotes lack."""
+        lacking = meaning(self.claim, self.tag) - meaning(self.quoted, self._page_tag)
+        above = (one.chunk.slice(label) for one in self.pieces for label in one.labels[-3:])
+        return "\n".join(text for text in above if lacking & meaning(text, self._page_tag))
+
     @cached_property
     def surroundings(self) -> str:
         paragraphs = (one.chunk.slice(one.part) for one in self.pieces)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from scrapemind.answering.claims.comparison import Comparison
 from scrapemind.answering.wording.excerpts import Excerpt
 from scrapemind.retrieval.retrieve import Retrieval
 
@@ -22,6 +23,9 @@ class Judgement:
     @property
     def is_verdict(self) -> bool:
         return self.status in ("supported", "contradicted")
+
+    def beside(self, claim: str, tag: str) -> Comparison:
+        return Comparison(claim, [p for one in self.excerpts for p in one.pieces], tag or "en")
 
 
 class Judge(Protocol):

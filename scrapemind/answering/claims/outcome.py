@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scrapemind.answering.claims.comparison import Comparison
 from scrapemind.answering.claims.grammar import parts
 from scrapemind.answering.claims.judgement import Judgement, Leaning
 from scrapemind.answering.claims.judges import JudgedPart, is_hearsay, judge
@@ -76,11 +75,12 @@ def _quotes(
 ) -> tuple[list[Quote], list[Span]]:
     """The quotes of one verdict, and the words of the claim that they contradict."""
     quotes = [quote for one in verdict.excerpts for quote in evidence.quotes(one)]
-    headers = [quote for one in verdict.excerpts for quote in evidence.context(one, "")]
+    compared = verdict.beside(part.claim, part.retrieval.language)
+    above = compared.telling_labels
+    headers = [quote for one in verdict.excerpts for quote in evidence.context(one, above)]
     if verdict.status == "supported":
         return quotes + headers, []
-    pieces = [piece for one in verdict.excerpts for piece in one.pieces]
-    ours, theirs = Comparison(part.claim, pieces, part.retrieval.language or "en").differences()
+    ours, theirs = compared.differences()
     marked = [replace(quote, marks=_places(theirs, quote.text)) for quote in quotes]
     return marked + headers, list(_in_whole(ours, part.claim, claim))
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from scrapemind.answering.check import check
-from scrapemind.answering.claims.comparison import Comparison
 from scrapemind.answering.claims.judgement import Judge, Judgement, Leaning
 from scrapemind.answering.claims.judges.chat import ChatJudge
 from scrapemind.answering.claims.judges.local import LocalJudge
@@ -82,7 +81,7 @@ def held(judgement: Judgement, claim: str, tag: str, pages: Pages) -> Judgement:
     if not judgement.is_verdict:
         return judgement
     fault = check(Draft("answer", excerpts=judgement.excerpts), [], claim, pages).fault
-    compared = Comparison(claim, [p for one in judgement.excerpts for p in one.pieces], tag or "en")
+    compared = judgement.beside(claim, tag)
     if judgement.status == "supported" and (bar := compared.bars_support()):
         fault = f"The passage seems to support this, but {bar}."
     if judgement.status == "contradicted" and (bar := compared.bars_contradiction()):

@@ -69,6 +69,15 @@ class Hearing:
 
         return max(self.witnesses, key=merit)
 
+    @cached_property
+    def objections(self) -> list[Excerpt]:
+        """That one, and the best match for the claim's words if the reader says no to it too."""
+        chosen, first = [self.objection.excerpt], self.witnesses[0]
+        both = self.compared([*chosen, first.excerpt])
+        agrees = first is not self.objection and first.stance.no > first.stance.yes
+        keeps = len(both.unstated) == len(self.compared(chosen).unstated)
+        return [*chosen, first.excerpt] if agrees and keeps else chosen
+
     @property
     def nearby(self) -> list[Excerpt]:
         return [_excerpt(one, self.pages) for one in self.read]
@@ -118,19 +127,22 @@ class Hearing:
 
     def _of_quotes(self, role: str, excerpts: Sequence[Excerpt], seed: Candidate) -> Signals:
         compared = self.compared(excerpts)
-        figures = compared.figures
+        figures, has_rival = compared.figures, self._has_rival(excerpts)
         signals = {
             "relevance": seed.relevance,
             "coverage": self._coverage(excerpts),
             "figures_stated": bool(figures) and not compared.unstated,
             "figure_rounded": any(one.is_rounded for one in figures),
-            "figure_differs": any(one.rivals for one in figures),
+            "figure_differs": has_rival,
             "figure_absent": any(not one.rivals for one in compared.unstated),
             "name_absent": bool(compared.absent_names),
             "name_foreign": bool(compared.foreign_names),
             "name_differs": bool(compared.absent_names and compared.rival_names),
             "negation_differs": compared.negation_differs,
             "modal_differs": bool(compared.modals),
+            "coverage_if_figure_differs": self._coverage(excerpts) * has_rival,
+            "relevance_if_figure_differs": seed.relevance * has_rival,
+            "words_lacking": min(len(self.inquiry.missing(compared.surroundings)), 5),
         }
         return {f"{role}_{name}": value for name, value in signals.items()}
 

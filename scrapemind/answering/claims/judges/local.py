@@ -26,6 +26,7 @@ from scrapemind.text.keywords import reworded
 
 FOLDER = Path(__file__).with_name("calibrations")
 _RIVAL_PAGE_MARGIN = 3
+_REOPEN_ABOVE = 0.85
 _ENGLISH_ONLY = (
     "The local model reads only English, so it gives no verdict. The closest passages are shown; "
     "a chat model such as Gemini reads other languages."
@@ -46,7 +47,8 @@ class Scales:
     probe: str = ""
     """A digest of the signals that it was fitted on, by which a test tells that they changed."""
 
-    def weigh(self, hearing: Hearing) -> Judgement:
+    def weigh(self, hearing: Hearing, *, is_first: bool = True) -> Judgement:
+        """A later look reads what was passed over, so it takes more to raise a doubt there."""
         [yes], [no], [covered] = (
             scorer.chances([hearing.signals])
             for scorer in (self.supported, self.contradicted, self.covered)
@@ -54,10 +56,11 @@ class Scales:
         if yes >= max(self.support_above, no):
             return Judgement("supported", hearing.support)
         if no >= self.contradict_above:
-            return Judgement("contradicted", [hearing.objection.excerpt])
+            return Judgement("contradicted", hearing.objections)
         likeliest = hearing.support if yes > no else [hearing.objection.excerpt]
         excerpts = [*likeliest, *(one.excerpt for one in hearing.witnesses), *hearing.nearby]
-        return Judgement("not_found" if covered < self.refuse_below else "undecided", excerpts)
+        least = self.refuse_below if is_first else max(self.refuse_below, _REOPEN_ABOVE)
+        return Judgement("not_found" if covered < least else "undecided", excerpts)
 
 
 @cache
@@ -130,9 +133,9 @@ def hearings(
 
 def decide(looks: Iterator[Hearing], scales: Scales) -> Judgement:
     """The first look that finds anything. Later ones are not taken, so a review cannot overrule."""
-    judgements = []
+    judgements: list[Judgement] = []
     for hearing in looks:
-        judgements.append(scales.weigh(hearing))
+        judgements.append(scales.weigh(hearing, is_first=not judgements))
         if judgements[-1].status != "not_found":
             return judgements[-1]
     return judgements[0] if judgements else Judgement("not_found")
