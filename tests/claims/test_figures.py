@@ -157,6 +157,7 @@ def test_a_heading_may_supply_the_name_and_the_year():
     [
         ("Sales were £5m in 2019.", "Sales were £6m in 2020."),
         ("The Enterprise plan costs £99.", "The Team plan costs £40."),
+        ("The bank by Narama charges at 15W.", "See Narama.\n\nWireless LUMEE banks: 10W."),
         ("Parking costs £3.", "The ferry leaves at noon."),
         ("The fare is about £25.", "The fare is £24.50."),
     ],

@@ -132,7 +132,7 @@ class Comparison:
         topic = {word for word in meaning(self.claim, self.tag) if not word[0].isdigit()}
         held = meaning(self.surroundings, self._page_tag)
         respects = {figure.claimed.dimension == "a date" for figure in self.unstated}
-        other_name = self.swapped_names or self.foreign_names
+        other_name = self.foreign_names or (self.absent_names and self.rival_names)
         is_unrelated = self.tag == self._page_tag and not topic & held
         if is_unrelated or len(respects) + bool(other_name) > 1:
             return "the passage may be about something else"
