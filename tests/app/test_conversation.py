@@ -3,6 +3,7 @@
 import re
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import scrapemind
 from tests.app.relays import slow_line
@@ -22,11 +23,17 @@ def test_thirty_follow_ups_survive_a_slow_line_and_then_a_reload(context, app, s
     url = server.add("/", article("Lockers", f"<p>{PRICE}</p>{table}"))
     gemini.replies = []
     with slow_line(app.url, 0.1) as address:
-        visit = Visit(context, address)
+        visit, frames = Visit(context, address), []
+        visit.page.on(
+            "websocket", lambda line: line.on("framereceived", lambda f: frames.append(f))
+        )
+        visit.page.reload()
         visit.use_gemini(KEY)
         visit.ask(COST, url)
         for n in range(1, 31):
             visit.ask(f"What does the yearly pass cost{'?' * (n % 2 + 1)}" + "!" * (n // 2))
+        # A reference to a message that the browser has dropped meanwhile would end the session.
+        assert {ForwardMsg.FromString(frame).ref_hash for frame in frames} == {""}
         expect(visit.earlier).to_have_count(30)
 
         visit.page.reload()
