@@ -15,7 +15,7 @@ Record = dict[str, Any]
 
 _LEADING = ("url", "final_url", "status", "reason", "http_status", "title")
 _IN_A_CELL = ("question", "status", "value", "yes_no", "answer", "message", "quotes")
-_INTERNAL = ("blocks", "nofollow", "retry_after")
+_INTERNAL = ("blocks", "nofollow", "actions", "retry_after")
 
 
 def record(result: object) -> Record:
