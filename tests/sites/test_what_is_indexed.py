@@ -1,12 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
 from scrapemind.errors import UsageError
-from scrapemind.sites.analysis.redaction import redact_text
+from scrapemind.sites.analysis.redaction import redact, redact_text
 from scrapemind.store import Store, forget
 from scrapemind.store.crawls import Profile
 from tests.reading.test_office import run, word
 from tests.support.server import Reply, article
 from tests.support.site import SITE, links, prose
+from tests.support.stored import page_of
 
 EVERY_KIND = ("email", "phone", "card", "account")
 NOTICE = "<p>Orders placed before noon are dispatched on the same working day.</p>"
@@ -183,6 +186,16 @@ def test_nothing_personal_reaches_the_store(site):
         everything = repr(store.page(SITE, f"{site.base}/")) + repr(site.decisions())
     assert "example.org" not in everything and "7946" not in everything
     assert site.found("Ann") == {"/"}
+
+
+def test_a_personal_address_of_a_next_page_or_a_document_is_removed():
+    plain, personal = "https://shop.test/fees.pdf", "https://shop.test/fees?for=bo%40example.org"
+    page = page_of("Fees")
+
+    cleaned = redact(replace(page, next_page=personal, documents=[personal, plain]), ["email"])
+
+    assert (cleaned.next_page, cleaned.documents) == ("", [plain])
+    assert redact(replace(page, next_page=plain), ["email"]).next_page == plain
 
 
 def test_a_number_is_known_by_the_label_over_it(site):
