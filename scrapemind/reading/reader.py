@@ -20,6 +20,7 @@ from scrapemind.reading.http.fetch import ROBOT_NAME, Fetcher, FetchRequest, any
 from scrapemind.reading.http.response import ReadError, Response, Validators, strictest
 from scrapemind.reading.media import media_to_read, read_media
 from scrapemind.reading.parts import read_parts
+from scrapemind.reading.unlisted import is_unlisted
 from scrapemind.reading.web import Viewing, WebReader
 from scrapemind.settings import Settings
 from scrapemind.text.language import language_of
@@ -113,7 +114,7 @@ class PageReader:
         except ReadError as error:
             return outcome.failed(url, error)
         if response.status == 304 and request.known:
-            return _unchanged(page, known)
+            return _with_access(_unchanged(page, known), response)
         if outcome.is_http_error(page):
             outcome.mark_unreadable(page, "http", outcome.http_error(page))
         elif response.cut_short:
@@ -123,7 +124,7 @@ class PageReader:
                 read_parts(page, partial(self._read_part, request.page_url))
             self._read_media(page)
             page.language = language_of(page)
-        return self._finished(page, response)
+        return _with_access(self._finished(page, response), response)
 
     def _read_part(self, page_url: str, url: str) -> Page:
         """A part is fetched on its page's behalf, so it has no rights that the page lacks."""
@@ -210,6 +211,12 @@ class PageReader:
             page.reason = self._fetcher.credentials.masked(page.reason)
             page.title = self._fetcher.credentials.masked(page.title)
         return page
+
+
+def _with_access(page: Page, response: Response) -> Page:
+    if page.access == "public" and is_unlisted(page, response):
+        page.access = "private"
+    return page
 
 
 def _unchanged(page: Page, known: Page | Validators | None) -> Page:
