@@ -24,6 +24,8 @@ RENDER_SECONDS = 6
 EXPLORE_SECONDS = 8
 """For scrolling and pressing, once a page has loaded."""
 PRESSES = 60
+OPTIONS = 12
+"""Those of one drop-down list that are tried, besides the one that is chosen at first."""
 NEXT_PAGES = 10
 EMBEDDED_DOCUMENTS = 5
 RENDER_BYTES = 100 * MB

@@ -24,6 +24,8 @@ const PANEL_CHARS = 30; // Fewer may be a stand-in such as "Loading".
 
 const labelOf = (control) => wordsOf(control) || control.getAttribute("aria-label") || "";
 
+const isAQuestion = (element) => /[?？]\W*$/.test(wordsOf(element));
+
 const isHarmless = (control) => {
   const label = labelOf(control);
   const address = control.closest("a[href]")?.getAttribute("href") ?? "#";
@@ -57,7 +59,7 @@ const isChosen = (tab) => tab.matches(CHOSEN);
 const isInARowOfChoices = (control) =>
   (control.localName === "button" || isBuiltAsAButton(control)) &&
   !control.closest(PAGER) &&
-  !!control.parentElement.querySelector(
+  !!control.parentElement?.querySelector(
     `:scope > ${control.localName}:is(${CHOSEN}):not([aria-expanded])`,
   );
 const isBuiltAsAButton = (element) =>
@@ -65,7 +67,8 @@ const isBuiltAsAButton = (element) =>
   takesClicks(element) &&
   wordsOf(element).length < PANEL_CHARS &&
   !element.querySelector(BUTTON);
-const isTab = (control) => control.matches(`${TAB}, ${TAB_BY_NAME}`) || isInARowOfChoices(control);
+const isTab = (control) =>
+  control.matches(`${TAB}, ${TAB_BY_NAME}`) || isInARowOfChoices(control) || isInARowOfButtons(control);
 
 const takesClicks = (element) =>
   element.matches(BUTTON) || clickable.has(element) || !!element.onclick;
@@ -79,11 +82,11 @@ const closedControls = (declaredOnly) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const found = new Set(all(`${TAB}, ${DISCLOSURE}`));
   if (!declaredOnly) {
-    const isQuestion = (element) => takesClicks(element) && /[?？]\W*$/.test(wordsOf(element));
+    const isQuestion = (element) => takesClicks(element) && isAQuestion(element);
     const isTitle = (element) =>
       takesClicks(element) || (showsAHand(element) && !showsAHand(element.parentElement));
     const folded = [...all(FOLDED_BY_NAME).filter(isTitle), ...all("body *").filter(isQuestion)];
-    const tabs = all(`${TAB_BY_NAME}, button, span, div, li`).filter(isTab);
+    const tabs = all(`${TAB_BY_NAME}, button, span, div, li, a[href='#']`).filter(isTab);
     for (const control of [...tabs, ...folded.filter(isUndeclared)]) found.add(control);
   }
   return [...found].filter(

@@ -3,19 +3,25 @@
 const PRESSING = "pressing";
 const unread = new Set();
 const met = new WeakSet();
-let rules, deadline, presses, blockedRequests, steps, result;
+let rules, deadline, presses, isGuarded, blockedRequests, steps, result;
 
 const isOutOfTime = () => performance.now() > deadline;
 const mayPress = (control) => presses < rules.presses && !isOutOfTime() && isHarmless(control);
 const leaveUnread = (control) => unread.add(`what "${labelOf(control).slice(0, 60)}" shows`);
 
+// From here on the page can only fetch.
+function* guardPresses() {
+  if (isGuarded) return;
+  isGuarded = true;
+  yield PRESSING;
+  window.open = () => null;
+  WebSocket.prototype.send = () => {};
+}
+
 // Gives whether the page tried to send something or to leave, which was stopped.
 async function* press(control) {
-  if (presses++ === 0) {
-    yield PRESSING;
-    window.open = () => null;
-    WebSocket.prototype.send = () => {};
-  }
+  presses++;
+  yield* guardPresses();
   const blocked = blockedRequests;
   beginAction();
   // Some libraries choose a tab when the button goes down.
@@ -30,6 +36,7 @@ async function* loadMore() {
   const pattern = new RegExp(rules.more, "i");
   const spent = new Set();
   for (let button; (button = moreButtons(pattern).find((other) => !spent.has(other))); ) {
+    met.add(wrapped(button));
     if (rules.declaredOnly || !mayPress(button)) {
       spent.add(button);
       if (!button.matches(DISCLOSURE)) leaveUnread(button); // That has its turn later.
@@ -100,13 +107,62 @@ const nameOpenPanels = () => {
   }
 };
 
+// Presses a button that ends a run of items for as long as it brings new ones.
+async function* lengthenRun(snapshot, original, run) {
+  const seen = new Set(run.map(wordsOf));
+  const uncounted = (button) => labelOf(button).replace(/\d+/g, "");
+  const find = () =>
+    original.isConnected
+      ? isPlainButton(original) && isInContent(original) && original
+      : buttonsAfterRuns().find((other) => uncounted(other) === uncounted(original));
+  for (let button; (button = find()); ) {
+    met.add(button);
+    if (rules.declaredOnly || !mayPress(button)) return leaveUnread(original);
+    const [items, before] = [runBefore(button), shownText()];
+    const list = items[0]?.parentElement;
+    const others = list ? shownChildren(list).filter((one) => !items.includes(one)) : [];
+    const wasStopped = yield* press(button);
+    const unhidden = takeUnhidden(snapshot);
+    const isItem = (one) => isAlike(one, run[0]) && !others.includes(one);
+    const listed = list?.isConnected ? shownChildren(list).filter(isItem) : [];
+    const fresh = outermost([...unhidden, ...(listed.length ? listed : newlyWritten(button, before))])
+      .filter((node) => !seen.has(wordsOf(node)));
+    if (!fresh.length) return wasStopped && leaveUnread(original);
+    for (const node of fresh) seen.add(wordsOf(node));
+    for (const element of unhidden) snapshot.remove(element);
+    const revealed = new Snapshot(fresh);
+    snapshot.addAfter(run.at(-1), revealed);
+    yield* openAll(revealed);
+  }
+}
+
+const shownText = () => document.body.innerText.replace(/\s+/g, " ").toLowerCase();
+
+// The elements that were hidden in `snapshot` and are now shown. Each is given once.
+const takeUnhidden = (snapshot) => {
+  const unhidden = snapshot.hidden.filter((element) => isInContent(element));
+  snapshot.hidden = snapshot.hidden.filter((element) => !unhidden.includes(element));
+  return unhidden;
+};
+
 // Opens each control in `snapshot`, and then those that it reveals. Opening one often closes
 // another, so each one's text is taken at once.
 async function* openAll(snapshot) {
+  const isNew = (control) => snapshot.spans.has(control) && !met.has(control);
   const places = closedControls(rules.declaredOnly)
-    .filter((control) => snapshot.spans.has(control) && !met.has(control))
+    .filter(isNew)
     .map((control) => [control, placeOf(control)]);
   for (const [control] of places) met.add(control);
+  if (rules.declaredOnly) {
+    const undeclared = closedControls(false).filter((control) => isNew(control) && isTab(control));
+    undeclared.filter(isHarmless).forEach(leaveUnread);
+  }
+  const runs = buttonsAfterRuns()
+    .filter((button) => isNew(button) && !met.has(wrapped(button)))
+    .map((button) => [button, runBefore(button)])
+    .filter(([, run]) => snapshot.spans.has(run.at(-1)));
+  yield* readOptions(snapshot);
+  for (const [button, run] of runs) yield* lengthenRun(snapshot, button, run);
   for (const [original, place] of places) {
     const label = labelOf(original);
     const control = original.isConnected
@@ -117,10 +173,10 @@ async function* openAll(snapshot) {
       leaveUnread(original);
       continue;
     }
-    const before = document.body.innerText.replace(/\s+/g, " ").toLowerCase();
+    const role = isTab(control) ? ` role="tabpanel" aria-label="${escaped(label)}"` : "";
+    const before = shownText();
     const wasStopped = yield* press(control);
-    const unhidden = snapshot.hidden.filter((element) => isInContent(element));
-    snapshot.hidden = snapshot.hidden.filter((element) => !unhidden.includes(element));
+    const unhidden = takeUnhidden(snapshot);
     const nodes = outermost([...unhidden, ...newlyWritten(control, before)]);
     if (wasStopped && nodes.map(wordsOf).join("").length < PANEL_CHARS) leaveUnread(original);
     if (!nodes.length) continue;
@@ -129,7 +185,6 @@ async function* openAll(snapshot) {
       node.matches?.("[role=tabpanel]") ? [...node.childNodes] : [node],
     );
     const revealed = new Snapshot(parts);
-    const role = isTab(control) ? ` role="tabpanel" aria-label="${escaped(label)}"` : "";
     snapshot.addAfter(snapshot.spans.has(place) ? place : original, `<div${role}>`, revealed, "</div>");
     yield* openAll(revealed);
   }

@@ -23,9 +23,9 @@ const scrollingBoxes = () => {
       /auto|scroll/.test(getComputedStyle(element).overflowY) &&
       !element.closest("nav, pre, textarea"),
   );
-  const isWatched = (box) => watchesScrolling || box?.onscroll || window.onscroll || document.onscroll;
+  const isFollowed = (box) => watchesScrolling || box?.onscroll || window.onscroll || document.onscroll;
   const hasLazyFrames = document.querySelector("iframe[loading=lazy]");
-  return [document.scrollingElement, ...inner].filter((box) => box && (hasLazyFrames || isWatched(box)));
+  return [document.scrollingElement, ...inner].filter((box) => box && (hasLazyFrames || isFollowed(box)));
 };
 
 // The element that holds the rows, at or under `holder`. Scripts may replace it at each scroll.

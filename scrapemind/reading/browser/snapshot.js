@@ -97,6 +97,27 @@ class Snapshot {
     return tag + written("::before");
   }
 
+  piecesOf(element) {
+    const { start, end } = this.spans.get(element);
+    return this.pieces.slice(start, end + 1);
+  }
+
+  holds(outer, inner) {
+    const [around, within] = [this.spans.get(outer), this.spans.get(inner)];
+    return around.start <= within.start && within.end <= around.end;
+  }
+
+  addBefore(element, html) {
+    const { start } = this.spans.get(element);
+    this.pieces[start] = [html, this.pieces[start]].flat().join("");
+  }
+
+  // At the end of what it holds.
+  addInside(element, html) {
+    const { end } = this.spans.get(element);
+    this.pieces[end - 1] = [this.pieces[end - 1], html].flat();
+  }
+
   addAfter(element, ...added) {
     const { end } = this.spans.get(element);
     this.pieces[end] = [this.pieces[end], ...added].flat();

@@ -17,7 +17,10 @@ from scrapemind.reading.html.content.unfilled import MORE
 from scrapemind.reading.http.fetch import USER_AGENT
 from scrapemind.reading.http.response import ReadError
 
-_SCRIPTS = ("watch", "looks", "snapshot", "scroll", "controls", "switches", "explore")
+_SCRIPTS = (
+    *("watch", "looks", "snapshot", "scroll"),
+    *("controls", "shapes", "switches", "options", "explore"),
+)
 _SOURCE = "".join(Path(__file__).with_name(f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
 _COMMAND = '([name, given]) => window[Symbol.for("scrapemind")][name](given)'
 _WIDTH, _HEIGHT, _TALLEST_PICTURE = 1280, 800, 16_000
@@ -141,6 +144,7 @@ async def _explore(tab: Page, traffic: Traffic, navigation: Navigation) -> list[
     rules = {
         "seconds": limits.EXPLORE_SECONDS,
         "presses": limits.PRESSES,
+        "options": limits.OPTIONS,
         "limit": limits.TEXT_BYTES,
         "declaredOnly": navigation.is_personal,
         "more": f"{MORE.pattern}|{_MAYBE_MORE}",

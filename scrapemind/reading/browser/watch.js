@@ -8,9 +8,12 @@ const timers = new Set();
 let changedAt = 0;
 let awaitedUntil = Infinity;
 let actedAt = null;
+let triedToLeave = false;
 
 const noteChange = () => (changedAt = performance.now());
 addEventListener("load", () => (awaitedUntil = noteChange() + PATIENCE));
+
+addEventListener("beforeunload", () => void (triedToLeave = true));
 
 const isAwaited = (delay) => {
   const now = performance.now();
@@ -58,6 +61,7 @@ new MutationObserver((records) => {
 // Call before a press or a scroll. `mutations` then holds what came of it.
 const beginAction = () => {
   mutations = [];
+  triedToLeave = false;
   timers.clear();
   actedAt = performance.now();
   awaitedUntil = actedAt + REACTION;
@@ -72,10 +76,12 @@ const isAtRest = () => {
 // Scrolling is slow, and brings nothing on unless a script watches for it.
 let watchesScrolling = false;
 const clickable = new WeakSet();
+const watchesChanges = new WeakSet();
 const listen = EventTarget.prototype.addEventListener;
 EventTarget.prototype.addEventListener = function (type, ...rest) {
   watchesScrolling ||= type === "scroll" || type === "scrollend";
   if (type === "click" && this instanceof Element) clickable.add(this);
+  if (type === "change" || type === "input") watchesChanges.add(this ?? window);
   return listen.call(this, type, ...rest);
 };
 const observe = IntersectionObserver.prototype.observe;
