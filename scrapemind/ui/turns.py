@@ -11,6 +11,7 @@ from scrapemind.settings import Settings
 from scrapemind.store.upkeep.pages import Standing, standing
 from scrapemind.ui.jobs import BackgroundJob
 from scrapemind.ui.targets import Target
+from scrapemind.ui.views.markup import Html
 
 Mode = Literal["Ask", "Verify", "Compare"]
 
@@ -49,6 +50,7 @@ class Turn:
     standing: Standing = "current"
     tracking: BackgroundJob[list[int]] | None = None
     """Gives the ids under which its question is tracked."""
+    drawn: dict[object, Html] = field(default_factory=dict)
 
     @property
     def answers(self) -> list[Answer]:

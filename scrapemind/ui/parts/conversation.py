@@ -1,6 +1,6 @@
 """The latest task with its evidence, and the earlier ones of its kind below."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -24,6 +24,7 @@ from scrapemind.ui.views.markup import Html, problem, short, tag
 _BROWSER_MAY_HELP = {"needs_browser", "empty", "soft_404"}
 _EARLIER = {"Ask": "Earlier questions", "Verify": "Earlier drafts", "Compare": "Earlier tables"}
 _TITLE_CHARS = 200
+_GROWING = 12  # The claims or rows shown while more are coming, which are redrawn all the time.
 
 
 def show(tab: Tab) -> None:
@@ -37,7 +38,7 @@ def show(tab: Tab) -> None:
             st.html(tag("h2.sm-label", _EARLIER[tab.mode]))
         for turn in reversed(turns):
             with st.container(key=f"past-{id(turn)}"):  # So it stays open, and is drawn once.
-                st.html(_earlier(tab, turn))
+                st.html(_once(turn, _earlier, turn.task.target != tab.target))
         if running := next((turn.job for turn in turns if not turn.job.done), None):
             watch(running)
     st.button(
@@ -87,12 +88,22 @@ def _many_answers(tab: Tab, turn: Turn, *, is_done: bool) -> None:
     if not is_done:
         st.html(models.progress_of(tab, job))
         if found := sample.as_seen(job.found):
-            st.html(claims.so_far(found) if is_draft else comparison.table(found))
+            latest = found[-_GROWING:]
+            skipped = len(found) - len(latest)
+            st.html(claims.so_far(latest, skipped) if is_draft else comparison.table(latest))
         return
-    st.html(_whole(turn) if job.result else problem(job.error))
+    st.html(_once(turn, _whole) if job.result else problem(job.error))
     if job.result and turn.standing == "current":
         name, formats = ("verdicts", REPORT_FORMATS) if is_draft else ("table", TABLE_FORMATS)
         _downloads(sample.as_seen(job.result), name, formats)
+
+
+def _once(turn: Turn, draw: Callable[..., Html], *args: object) -> Html:
+    """Every click redraws the page, so a turn keeps its HTML for as long as that holds."""
+    key = draw, turn.job.done, turn.standing, *args
+    if key not in turn.drawn:
+        turn.drawn[key] = draw(turn, *args)
+    return turn.drawn[key]
 
 
 def _whole(turn: Turn) -> Html:
@@ -115,10 +126,10 @@ def _downloads(result: object, name: str, formats: Mapping[str, Any]) -> None:
             )
 
 
-def _earlier(tab: Tab, turn: Turn) -> Html:
+def _earlier(turn: Turn, is_elsewhere: bool) -> Html:
     task, result = turn.task, turn.job.result
     pages = task.target.site or ", ".join(short(one.url) for one in sample.as_seen(turn.sources))
-    where = "" if task.target == tab.target else pages[:_TITLE_CHARS]
+    where = pages[:_TITLE_CHARS] if is_elsewhere else ""
     title = " ".join(task.text.split())[:_TITLE_CHARS]
     if not result:
         return view.earlier_unanswered(title, task.text, turn.job.error)

@@ -44,9 +44,9 @@ def draft(verified: "VerifiedText") -> Html:
     )
 
 
-def so_far(results: "list[Verification]") -> Html:
+def so_far(results: "list[Verification]", skipped: int) -> Html:
     """The verdicts that have been reached while others are still to come."""
-    return tag("div.sm-claims", (_claim(n, result) for n, result in enumerate(results)))
+    return tag("div.sm-claims", (_claim(n, result) for n, result in enumerate(results, skipped)))
 
 
 def _paragraphs(verified: "VerifiedText") -> list[list[_Stretch]]:
