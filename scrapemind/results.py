@@ -37,7 +37,7 @@ class Quote:
     url: str
     """Opens the page at this passage."""
     place: str = ""
-    """`page 3` in a PDF, `1:15` in a recording, else empty."""
+    """`page 3` in a PDF, by its printed number; `1:15` in a recording; else empty."""
     heading_path: list[str] = field(default_factory=list)
     marks: list[tuple[int, int]] = field(default_factory=list)
     """The start and end in `text` of its key words."""

@@ -7,9 +7,9 @@ keeps the models' outputs; delete CACHE/search after a change to reading or sear
 """
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
@@ -23,13 +23,16 @@ from scrapemind.answering.drafters.local.calibration import FOLDER, Calibration,
 from scrapemind.answering.drafters.local.gating import gate_name
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.options import Option
-from scrapemind.answering.drafters.local.proposals import propose, study
+from scrapemind.answering.drafters.local.proposals import Proposal, propose, study
 from scrapemind.answering.drafters.local.shortlist import shortlist
 from scrapemind.answering.wording.writing import write
 from scrapemind.models.local.reader import Reader
 from scrapemind.models.registry import answer_model
 
-BOUNDS = {"open": Bounds(0.92, 0.02), "yes_or_no": Bounds(0.92, 0.02)}
+BOUNDS = {
+    "local": {"open": Bounds(0.94, 0.03), "yes_or_no": Bounds(0.92, 0.025)},
+    "local-small": {"open": Bounds(0.9, 0.03), "yes_or_no": Bounds(0.9, 0.03)},
+}
 _NEIGHBOURS_MERIT = 0.1
 _SIDE_BY_SIDE = 3
 
@@ -59,18 +62,19 @@ def merit(option: Option, trial: Trial) -> float:
     return _NEIGHBOURS_MERIT * (len(excerpt.text) < 500)
 
 
-def choose(trials: Sequence[Trial], reader: Reader) -> Scorer:
+def choose(
+    trials: Sequence[Trial], proposer: Callable[[Trial, Scorer], list[Proposal]], hidden: int = 8
+) -> Scorer:
     """Fit the chooser, and give each trial the proposals of one that has not seen its page."""
     merits = {id(t): [merit(option, t) for option in t.studied.options] for t in trials}
 
     def fit(some: Sequence[Trial]) -> Scorer:
         choices = [([one.signals for one in t.studied.options], merits[id(t)]) for t in some]
-        return fit_choice([choice for choice in choices if any(choice[1])])
+        return fit_choice([choice for choice in choices if any(choice[1])], hidden)
 
     for seen, unseen in folds(trials, lambda trial: trial.example.fold):
-        proposer = partial(propose, chooser=fit(seen), reader=reader)
         with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
-            made = pool.map(proposer, [trial.studied for trial in unseen])
+            made = pool.map(proposer, unseen, repeat(fit(seen)))
             for trial, proposals in zip(unseen, made, strict=True):
                 trial.proposals = proposals
     return fit(trials)
@@ -86,13 +90,15 @@ def main() -> None:
     parser.add_argument("tune", type=Path)
     parser.add_argument("model", choices=["local", "local-small"])
     parser.add_argument("cache", type=Path)
+    parser.add_argument("--every", type=int, default=1, help="take one question in so many")
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     reader = CachedReader(answer_model(options.model).weights, options.cache)
-    examples = page_examples("questions", options.tune, options.cache)
+    examples = list(page_examples("questions", options.tune, options.cache))[:: options.every]
     trials = trials_of((e for e in examples if e.row["form"] != "extreme"), reader, options.cache)
-    chooser, gates = choose(trials, reader), {}
-    for name, bounds in BOUNDS.items():
+    chooser = choose(trials, lambda trial, chooser: propose(trial.studied, chooser, reader))
+    gates = {}
+    for name, bounds in BOUNDS[options.model].items():
         own = [trial for trial in trials if gate_name(trial.studied.inquiry) == name]
         gates[name] = fit_gate(name, own, bounds, misses=options.misses)
     save(options.model, Calibration(chooser, gates, signals_digest()))

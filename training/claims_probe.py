@@ -3,7 +3,7 @@
 import hashlib
 from datetime import UTC, datetime
 
-from probe import _BLOCKS, _hashed, _HashingReader
+from probe import BLOCKS, HashingReader, hashed
 
 from scrapemind.answering.claims.judges.local import hearings
 from scrapemind.chunking.chunks import split
@@ -23,16 +23,16 @@ _CLAIMS = (
 
 
 def signals_digest() -> str:
-    now, reader, rows = datetime.fromtimestamp(0, UTC), _HashingReader(), []
-    chunks = split(Page(url="", final_url="", status="ok", fetched_at=now, blocks=_BLOCKS))
-    passages = [Ranked(c, one, score=_hashed(one.text)) for c in chunks for one in c.passages()]
+    now, reader, rows = datetime.fromtimestamp(0, UTC), HashingReader(), []
+    chunks = split(Page(url="", final_url="", status="ok", fetched_at=now, blocks=BLOCKS))
+    passages = [Ranked(c, one, score=hashed(one.text)) for c in chunks for one in c.passages()]
     for claim in _CLAIMS:
         found = Found(chunks, passages, {word: min(1, len(word) / 7) for word in keywords(claim)})
         looks = hearings(
             claim,
             found,
             Pages(lambda _: chunks),
-            lambda _: lambda texts: list(map(_hashed, texts)),
+            lambda _: lambda texts: list(map(hashed, texts)),
             reader,
         )
         rows += [hearing.signals for hearing in looks]

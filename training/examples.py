@@ -90,18 +90,19 @@ def _search_saved_page(tune: Path, page: str, questions: list[str]) -> tuple[lis
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "page.html")
         path.write_text(_saved_pages(tune)[page], "utf-8-sig", "replace")
-        return search_file(path, questions)
+        chunks, searches = search_file(path, questions)
+        return chunks, [found for found, _ in searches]
 
 
-def search_file(path: Path, questions: list[str]) -> tuple[list[Chunk], list[Found]]:
-    """Put the questions to a page as `ask` does, up to where the drafter comes in."""
+def search_file(path: Path, questions: list[str]) -> tuple[list[Chunk], list[tuple[Found, str]]]:
+    """Put the questions to a page as `ask` does, and give what each finds, and its language."""
     with (
         tempfile.TemporaryDirectory() as home,
         open_context(Settings(home=home, render="never")) as context,
     ):
         corpus = make_fresh(str(path), context)
-        founds = [retrieve(question, corpus, context).found for question in questions]
-        return context.store.chunks(corpus.collections[0]), founds
+        made = [retrieve(question, corpus, context) for question in questions]
+        return context.store.chunks(corpus.collections[0]), [(r.found, r.language) for r in made]
 
 
 @cache

@@ -16,6 +16,7 @@ from scrapemind.answering.drafters.local.proposals import Proposal, Study
 from scrapemind.answering.wording.findings import findings_of
 
 T = TypeVar("T")
+_ENOUGH_FOR_A_LAYER = 1500
 
 
 class Bounds(NamedTuple):
@@ -31,11 +32,11 @@ class Trial:
     studied: Study
     proposals: list[Proposal] = field(default_factory=list)
 
-    def is_right(self, proposal: Proposal) -> bool:
-        example, wanted = self.example, self.example.row.get("yes_no")
-        draft = Draft("answer", key=proposal.key, yes_no=proposal.yes_no)
-        [finding] = findings_of(draft, proposal.text, [proposal.excerpt], example.question)
-        return example.is_right(finding.line) and wanted in (None, proposal.yes_no)
+
+def is_right(example: Example, proposal: Proposal) -> bool:
+    draft = Draft("answer", key=proposal.key, yes_no=proposal.yes_no)
+    [finding] = findings_of(draft, proposal.text, proposal.excerpts, example.question)
+    return example.is_right(finding.line) and example.row.get("yes_no") in (None, proposal.yes_no)
 
 
 def folds(items: Sequence[T], fold_of: Callable[[T], int]) -> Iterator[tuple[list[T], list[T]]]:
@@ -45,10 +46,11 @@ def folds(items: Sequence[T], fold_of: Callable[[T], int]) -> Iterator[tuple[lis
 
 
 def fit_gate(name: str, trials: Sequence[Trial], bounds: Bounds, *, misses: bool = False) -> Gate:
-    labels = {id(p): trial.is_right(p) for trial in trials for p in trial.proposals}
+    labels = {id(p): is_right(trial.example, p) for trial in trials for p in trial.proposals}
 
     def fit(some: Sequence[Trial]) -> Gate:
-        right = fit_chance([(p.signals, labels[id(p)]) for t in some for p in t.proposals])
+        proposed = [(p.signals, labels[id(p)]) for t in some for p in t.proposals]
+        right = fit_chance(proposed, *((6, 12) if len(trials) > _ENOUGH_FOR_A_LAYER else ()))
         bests = [(best_of(t.proposals, right)[0].signals, t.example.answerable) for t in some]
         return Gate(right, fit_chance(bests), 1, 0)
 
@@ -57,7 +59,7 @@ def fit_gate(name: str, trials: Sequence[Trial], bounds: Bounds, *, misses: bool
         gate = fit(seen)
         judged += [(one, weigh(one.proposals, one.studied.inquiry, gate)) for one in unseen]
     judged.sort(key=lambda pair: -pair[1].right)
-    correct = np.array([labels[id(weighed.best)] for _, weighed in judged])
+    correct = np.array([is_right(trial.example, weighed.best) for trial, weighed in judged])
     answerable = np.array([trial.example.answerable for trial, _ in judged])
     sure, there = np.array([(weighed.right, weighed.present) for _, weighed in judged]).T
     answer_above = threshold(sure, correct, bounds.precision)

@@ -22,7 +22,7 @@ from scrapemind.retrieval.pages import Pages
 from scrapemind.retrieval.ranking import Found, Ranked
 from scrapemind.text.keywords import keywords
 
-_BLOCKS = [
+BLOCKS = [
     Block("heading", "Skerry Ferries", level=1),
     Block("paragraph", "Ada Thorne founded it in 1991. Dogs are not allowed. However, cats are."),
     Block("heading", "Fares", level=2),
@@ -43,11 +43,11 @@ _QUESTIONS = (
 )
 
 
-def _hashed(text: str) -> float:
+def hashed(text: str) -> float:
     return zlib.crc32(text.encode()) % 1000 / 100 - 5
 
 
-class _HashingReader(Reader):
+class HashingReader(Reader):
     def __init__(self) -> None:
         pass
 
@@ -55,7 +55,7 @@ class _HashingReader(Reader):
         return len(text) // 4
 
     def generate(self, prompts: Sequence[str], tokens: int) -> list[Generation]:
-        logits = ([_hashed(f"{n}{prompt}") for n in range(3)] for prompt in prompts)
+        logits = ([hashed(f"{n}{prompt}") for n in range(3)] for prompt in prompts)
         return [Generation("£24", -abs(one[0]), np.array(one)) for one in logits]
 
     def _logits(self, logits: np.ndarray, *tokens: str) -> np.ndarray:
@@ -63,13 +63,13 @@ class _HashingReader(Reader):
 
 
 def signals_digest() -> str:
-    now, reader = datetime.fromtimestamp(0, UTC), _HashingReader()
-    chunks = split(Page(url="", final_url="", status="ok", fetched_at=now, blocks=_BLOCKS))
-    passages = [Ranked(c, one, score=_hashed(one.text)) for c in chunks for one in c.passages()]
+    now, reader = datetime.fromtimestamp(0, UTC), HashingReader()
+    chunks = split(Page(url="", final_url="", status="ok", fetched_at=now, blocks=BLOCKS))
+    passages = [Ranked(c, one, score=hashed(one.text)) for c in chunks for one in c.passages()]
     chooser, rows = Scorer({"relevance": [0.3]}, [0], []), []
 
     def relevance(texts: Sequence[str]) -> list[float]:
-        return list(map(_hashed, texts))
+        return list(map(hashed, texts))
 
     for question in _QUESTIONS:
         rarity = {word: min(1, len(word) / 7) for word in keywords(question)}

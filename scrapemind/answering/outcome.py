@@ -10,7 +10,7 @@ from scrapemind.answering.draft import Draft, Drafts, Question
 from scrapemind.answering.drafters.local.drafter import closest_excerpts
 from scrapemind.answering.evidence import Evidence
 from scrapemind.answering.wording.excerpts import Excerpt, excerpt
-from scrapemind.answering.wording.findings import Finding, findings_of, remarks_on, spoken
+from scrapemind.answering.wording.findings import PageAnswer, findings_of, remarks_on, spoken
 from scrapemind.context import CallContext
 from scrapemind.results import Answer, Quote, Status
 from scrapemind.retrieval.retrieve import Retrieval
@@ -25,6 +25,8 @@ _WHOLE_PAGE = (
 def check_drafts(
     drafts: Drafts, question: Question, retrieval: Retrieval, context: CallContext
 ) -> Answer:
+    if chosen := next((draft.excerpts for draft in drafts.each if draft.excerpts), None):
+        retrieval = retrieval.led_by(chosen[0].pieces[0].chunk)
     evidence = Evidence(question.text, retrieval)
     checks = [
         (draft, check(draft, drafts.chunks, question.text, retrieval.pages))
@@ -58,7 +60,7 @@ def check_drafts(
     )
 
 
-def _answered(findings: list[Finding], evidence: Evidence, retrieval: Retrieval) -> Answer:
+def _answered(findings: list[PageAnswer], evidence: Evidence, retrieval: Retrieval) -> Answer:
     """A value or a yes or no is given only if every page that answers agrees on it."""
     several = len(retrieval.sources) > 1 and not retrieval.is_site
     text = spoken(findings, names_pages=several or len(findings) > 1)

@@ -8,10 +8,12 @@ from functools import partial
 
 from scrapemind.answering import evidence, loading
 from scrapemind.answering.cache import CacheEntry
+from scrapemind.answering.claims.asking import answer_statement
 from scrapemind.answering.draft import Question
 from scrapemind.answering.drafters import draft
 from scrapemind.answering.follow_up import resolve
 from scrapemind.answering.outcome import check_drafts
+from scrapemind.answering.wording.findings import stale_notes
 from scrapemind.context import CallContext, open_context
 from scrapemind.errors import ScrapeMindError
 from scrapemind.freshness.targets import Corpus, Target, make_fresh
@@ -22,7 +24,6 @@ from scrapemind.progress import Progress, Stopwatch, silent
 from scrapemind.results import Answer, FoundChunk
 from scrapemind.retrieval.retrieve import retrieve
 from scrapemind.settings import Settings
-from scrapemind.text.humanize import ago
 from scrapemind.text.questions import cleaned
 
 _SIDE_BY_SIDE = 3  # One question is searched while the reader has two.
@@ -117,12 +118,13 @@ def _ask(
     question = Question(resolve(typed, earlier, partial(_support, corpus, context)), typed, earlier)
     entry = CacheEntry([*earlier, typed], corpus, context)
     if (answer := entry.get()) is None:
-        retrieval = retrieve(question.text, corpus, context)
-        watch.lap("search")
-        if on_found:
-            on_found(evidence.shown(retrieval.found))
-        drafts = draft(question, retrieval, context)
-        answer = check_drafts(drafts, question, retrieval, context)
+        if (answer := answer_statement(typed, corpus, context)) is None:
+            retrieval = retrieve(question.text, corpus, context)
+            watch.lap("search")
+            if on_found:
+                on_found(evidence.shown(retrieval.found))
+            drafts = draft(question, retrieval, context)
+            answer = check_drafts(drafts, question, retrieval, context)
         watch.lap("answer")
         entry.put(answer)
     message = " ".join(filter(None, [answer.message, *_notes(answer, question)]))
@@ -136,11 +138,6 @@ def _support(corpus: Corpus, context: CallContext, reading: str) -> float:
 
 
 def _notes(answer: Answer, question: Question) -> Iterator[str]:
-    for source in answer.sources:
-        if source.stale:
-            yield (
-                f"{source.url} could not be read again, so this is from the copy read "
-                f"{ago(source.fetched_at)}. {source.reason}"
-            )
+    yield from stale_notes(answer.sources)
     if question.text != question.typed and not answer_model(answer.model).is_remote:
         yield f"Taken as: {question.text}"

@@ -1,7 +1,7 @@
 """A page put together again from its chunks, so that a list or a section can be taken whole."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from scrapemind.chunking.chunks import Chunk
@@ -9,6 +9,8 @@ from scrapemind.chunking.outline import LABELS
 from scrapemind.chunking.statements import Statement
 
 _NUMBER = re.compile(r"(\d+)\. ")
+BULLET = re.compile(r"^(?:[-–•·*▪●◦✓✔✅→]|\d{1,2}[-.)]\s)", re.MULTILINE)
+_ENTRY_CHARS = 160
 _STEP_PARTS = 8  # The most paragraphs and pieces of code that one numbered step is taken to have.
 _LABEL_START = 50  # A label that a later chunk repeats may be cut short, but never to less.
 
@@ -37,11 +39,12 @@ class PageStructure:
                 self._index[chunk.id, part.start] = n
 
     def index_of(self, statement: Statement) -> int:
-        return self._index[statement.chunk.id, statement.part.start]
+        return self._index[statement.chunk.id, statement.chunk.part_at(statement.start).start]
 
     def text_before(self, statement: Statement) -> str:
         """All of the page above a statement, a part on each line."""
-        own = statement.chunk.text[statement.part.start : statement.start]
+        chunk = statement.chunk
+        own = chunk.text[chunk.part_at(statement.start).start : statement.start]
         return "\n".join([*(one.text for one in self.parts[: self.index_of(statement)]), own])
 
     def kind(self, n: int) -> str:
@@ -78,6 +81,8 @@ class PageStructure:
                 return self.section(header) if header is not None and has_header else self._run(n)
             case "header" | "caption":
                 return self.section(n)
+            case "paragraph":
+                return self._typed_list(n)
         return []
 
     def sublist(self, item: int) -> list[int]:
@@ -94,6 +99,28 @@ class PageStructure:
 
         before = list(takewhile(alike, range(n - 1, -1, -1)))
         return [*reversed(before), *takewhile(alike, range(n, len(self.parts)))]
+
+    def _typed_list(self, n: int) -> list[int]:
+        """Paragraphs that are set as a list: each with a bullet, or short ones after a colon."""
+
+        def run(is_entry: Callable[[int], object]) -> list[int]:
+            def belongs(other: int) -> bool:
+                is_near = self.kind(other) == "paragraph" and self.parents[other] == self.parents[n]
+                return is_near and bool(is_entry(other))
+
+            before = list(takewhile(belongs, range(n, -1, -1)))
+            return [*reversed(before), *takewhile(belongs, range(n + 1, len(self.parts)))] * bool(
+                before
+            )
+
+        def is_short(other: int) -> bool:
+            text = self.parts[other].text
+            return len(text) <= _ENTRY_CHARS and not text.endswith(":")
+
+        bulleted, short = run(lambda other: BULLET.match(self.parts[other].text)), run(is_short)
+        is_introduced = short and short[0] > 0 and self.parts[short[0] - 1].text.endswith(":")
+        found = bulleted or (short if is_introduced else [])
+        return found if len(found) > 1 else []
 
     def _list(self, n: int) -> list[int]:
         """Numbered steps go on past the paragraphs and code between them."""

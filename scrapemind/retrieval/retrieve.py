@@ -1,7 +1,7 @@
 """Search a corpus for a question, and note how far the result can be trusted."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from scrapemind.chunking.chunks import Chunk
@@ -9,7 +9,7 @@ from scrapemind.context import CallContext
 from scrapemind.errors import UsageError
 from scrapemind.freshness.targets import Corpus, is_barred, make_searchable
 from scrapemind.models.local.encoders import Reranker
-from scrapemind.models.registry import EMBEDDER
+from scrapemind.models.registry import EMBEDDER, MULTILINGUAL_RERANKER, RERANKER
 from scrapemind.progress import Step
 from scrapemind.results import Source
 from scrapemind.retrieval.pages import Pages
@@ -42,6 +42,14 @@ class Retrieval:
     gaps: list[str]
     """Why the answer could be on the page and yet not have been found."""
     pages: Pages
+    reserve_sources: dict[str, Source]
+    """By URL, the pages that a second look may turn to."""
+
+    def led_by(self, chunk: Chunk) -> "Retrieval":
+        sources = self.sources
+        if self.is_site and (source := self.reserve_sources[chunk.url]) not in sources:
+            sources = [source, *sources]
+        return replace(self, found=self.found.led_by(chunk), sources=sources)
 
     @property
     def by_page(self) -> list[Found]:
@@ -51,13 +59,11 @@ class Retrieval:
 
 
 def retrieve(question: str, corpus: Corpus, context: CallContext) -> Retrieval:
-    reranker = Reranker(context.settings, context.progress)
-    language = language_of(question, reranker.knows) or _by_page(question, corpus, context)
+    language = language_of(question, lambda word: reranker_for(context, True).knows(word))
+    language = language or _by_page(question, corpus, context)
     searches = [_search(question, language, one, corpus, context) for one in corpus.collections]
     is_site = corpus.collections[0].kind == "site"
-    found = find(
-        question, searches, reranker if language == "en" else None, language if is_site else ""
-    )
+    found = find(question, language, searches, partial(reranker_for, context), is_site=is_site)
     if not found.chunks and searches[0].complete:
         raise UsageError(
             "No page of the site has that path, type and language. Widen the search; "
@@ -76,8 +82,14 @@ def retrieve(question: str, corpus: Corpus, context: CallContext) -> Retrieval:
         is_site=is_site,
         public=not any(one.private for one in searches),
         gaps=gaps,
+        reserve_sources={url: copy.source for url, copy in copies.items()},
         pages=Pages(partial(_chunks_of, corpus, context)),
     )
+
+
+def reranker_for(context: CallContext, english: bool) -> Reranker:
+    model = RERANKER if english else MULTILINGUAL_RERANKER
+    return Reranker(context.settings, context.progress, model)
 
 
 def _chunks_of(corpus: Corpus, context: CallContext, url: str) -> list[Chunk]:
@@ -99,12 +111,15 @@ def _is_short(source: Source, found: Found) -> bool:
 
 def _by_page(question: str, corpus: Corpus, context: CallContext) -> str:
     """Rare words are in the language of a page that has them. One alone may be a name."""
-    words = keywords(question)
     for collection in corpus.collections:
-        found = search(context.store, collection, question, limit=1, as_of=context.as_of)
-        if 2 * sum(bool(found.term_counts.get(f'"{word}"')) for word in words) >= len(words):
-            return next((hit.chunk.language for hit in found.by_keywords), "") or "en"
-    return "en" if question.isascii() and len(words) == 1 else ""
+        spoken = next(iter(context.store.languages(collection, as_of=context.as_of)), "") or "en"
+        found = search(
+            context.store, collection, question, limit=1, language=spoken, as_of=context.as_of
+        )
+        counts = found.term_counts.values()
+        if 2 * sum(map(bool, counts)) >= len(counts) or not (spoken == "en" or question.isascii()):
+            return next((hit.chunk.language for hit in found.by_keywords), "") or spoken
+    return "en" if question.isascii() and len(keywords(question)) == 1 else ""
 
 
 def _search(
@@ -117,6 +132,7 @@ def _search(
     candidates = search(
         *(context.store, collection, question, embedder, vector),
         limit=CANDIDATES,
+        language=language,
         page_filter=corpus.page_filter,
         as_of=context.as_of,
         progress=context.progress,
@@ -145,7 +161,7 @@ def _site_gaps(
             f"`scrapemind refresh {name}` makes them."
         )
     elif language != "en" and make_searchable(site, context).name == EMBEDDER.name:
-        yield f"The vectors of {name} are for English, so ask in English."
+        yield f"The vectors of {name} are for English, so keywords alone were of use."
     missed = unsearched(context.store, site, page_filter)
     if counts := [(n, why) for field, why in _UNSEARCHED.items() if (n := getattr(missed, field))]:
         listed = "; ".join(f"{counted(n, 'page')} of {name} {why}" for n, why in counts)

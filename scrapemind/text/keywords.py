@@ -3,9 +3,11 @@
 import re
 
 from scrapemind.text.languages import UNSPACED, language
+from scrapemind.text.tokens import stem
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 MAX_TERMS = 32
+_SHORTEST_STEM = 4
 
 _UNSPACED = re.compile(f"[{UNSPACED}]+")
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
@@ -60,25 +62,36 @@ def _spaced(text: str) -> str:
     return text if text.isascii() else _UNSPACED.sub(_pairs, text)
 
 
-def keywords(question: str) -> list[str]:
+def keywords(question: str, tag: str = "en") -> list[str]:
     """The words that carry a question's meaning, lower-cased and once each."""
-    words = _WORD.findall(_CONTRACTION.sub("", _spaced(question).lower()))
-    return list(
-        dict.fromkeys([word for word in words if word not in language("en").stop_words] or words)
+    words, stop_words = (
+        _WORD.findall(_CONTRACTION.sub("", _spaced(question).lower())),
+        language(tag).stop_words,
     )
+    return list(dict.fromkeys([word for word in words if word not in stop_words] or words))
 
 
-def terms(question: str) -> list[str]:
+def terms(question: str, tag: str = "en") -> list[str]:
     """Quoted FTS5 phrases: the keywords, tokens such as `7.0.20` as a whole, and synonyms."""
     text = _spaced(question).lower()
+    words = [term for word in keywords(question, tag) for term in _stemmed(word, tag)]
     compounds = [" ".join(_WORD.findall(token)) for token in _COMPOUND.findall(text)]
-    found = dict.fromkeys(keywords(question) + compounds + _synonyms(text))
-    return [f'"{term}"' for term in found][:MAX_TERMS]
+    others = [f'"{term}"' for term in compounds + (_synonyms(text) if tag == "en" else [])]
+    return list(dict.fromkeys(words + others))[:MAX_TERMS]
 
 
-def reworded(question: str) -> str:
+def _stemmed(word: str, tag: str) -> list[str]:
+    """The index stems English. In another language, any word that starts with the stem matches."""
+    root = stem(word, tag)
+    if tag in ("en", "") or len(root) < _SHORTEST_STEM or not word.isalpha():
+        return [f'"{word}"']
+    is_prefix = word.startswith(root[:2])
+    return [f'"{root}"*'] if is_prefix else [f'"{word}"', f'"{root}"*']
+
+
+def reworded(question: str, tag: str = "en") -> str:
     """The question's keywords, with the words that pages use for them."""
-    return " ".join(dict.fromkeys(keywords(question) + _synonyms(question.lower())))
+    return " ".join(dict.fromkeys(keywords(question, tag) + _synonyms(question.lower())))
 
 
 def _synonyms(text: str) -> list[str]:

@@ -30,7 +30,7 @@ _WHOLE_PAGE = re.compile(
 )
 _SECTION = re.compile(
     r"""\b(?:summari[sz]e|sum\ up|(?:summary|overview|gist|tl;?dr)\ of)\ (?P<a>.+)
-    | \b(?:says?|said|tell\ me|written)\ (?:about|on|regarding)\ (?P<b>.+)
+    | \b(?:says?|said|tell\ me|written)\ (?:about|on|regarding|under)\ (?P<b>.+)
     | ^what\ does\ (?P<c>.+?)\ (?:say|cover|state)\W*$
     | ^what(?:'?s|\ is)\ in\ (?P<d>.*\b(?:section|clause|article|chapter)\b.*)""",
     re.VERBOSE | re.IGNORECASE,
@@ -62,8 +62,11 @@ _ASKS = re.compile(
 )
 _YES_OR_NO = re.compile(
     r"""(?:^(?:(?:so|and|but)\ )? | [,.;]\ )
-    (?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|must|may|am|any)
-    (?:n['’]?t|['’]t)?\ (?!you\ (?:please\ )?(?:tell|show|give|list|explain|summari))""",
+        (?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|must|may|am|any)
+        (?:n['’]?t|['’]t)?\ (?!you\ (?:please\ )?(?:tell|show|give|list|explain|summari))
+    | ^if\ (?!.*\b(?:wh\w+|how)\b).*\ (?:is|are|do|does|can|will)\ (?:i|it|that|they|we)\b
+    | ^(?:ok(?:ay)?|safe|possible|works?|compatible)\ (?:to|for|with|on|in)\b
+    | \b(?:supported|allowed|included|required|available)\?$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _WH = re.compile(r"(?:wh(?:at|ich|o|om|ose|ere|y)|how)\b", re.IGNORECASE)

@@ -5,7 +5,6 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from scrapemind import UsageError, ask, ask_many, index, search
-from tests.support.cases import CASES, faults
 from tests.support.server import Reply, article
 
 SHOP = article(
@@ -25,15 +24,6 @@ def deposit(amount, lang="en"):
 
 
 DEPOSIT = "What is the deposit for a tandem?"
-
-
-@pytest.mark.parametrize(
-    ("case", "expected"), [(case, one) for case in CASES for one in case.ask], ids=str
-)
-def test_case(case, expected, server):
-    answer = ask(case.serve(server), expected["question"])
-    said = "\n".join([answer.answer or "", *(quote.text for quote in answer.quotes)])
-    assert faults(expected, answer.status, said) == []
 
 
 def test_an_answer_quotes_its_chunk_marks_its_key_and_links_to_the_passage(server):
@@ -60,13 +50,71 @@ def test_old_counts_are_not_given_as_the_total(server):
     assert "500th store in 1991" in related and "2008 it had 500 US locations" in related
 
 
-@pytest.mark.parametrize("question", ["Summarise this page", "Which plan is the cheapest?"])
-def test_a_question_about_the_whole_page_is_not_answered_from_a_part(question, server):
-    answer = ask(server.add("/", SHOP), question)
+def test_a_question_about_the_whole_page_is_not_answered_from_a_part(server):
+    answer = ask(server.add("/", SHOP), "Summarise this page")
     assert answer.status == "undecided" and "whole page" in answer.message
 
 
-def test_what_a_partial_page_lacks_is_not_reported_as_absent(server):
+def test_the_cheapest_is_worked_out_from_all_the_rows(server):
+    answer = ask(server.add("/", SHOP), "Which plan is the cheapest?")
+    assert "2 rows" in answer.answer and "Starter" in answer.answer
+    assert "Connoisseur" not in answer.answer
+
+
+def test_a_section_that_runs_past_its_chunk_brings_the_next_along(server):
+    rules = "".join(f"<li>Rule {n} says that boats give way to swimmers here." for n in range(60))
+    others = "".join(f"<h2>{n}. Dues</h2><p>{'Dues are paid yearly. ' * 80}</p>" for n in range(5))
+    url = server.add("/", article("Club", f"{others}<h2>7. Rules</h2><ul>{rules}</ul>"))
+    answer = ask(url, "What does section 7 say?")
+    assert all(f"\n- Rule {n} says" in answer.answer for n in range(60))
+    assert len({quote.chunk for quote in answer.quotes}) > 1
+    assert all(quote.text in answer.chunks[quote.chunk].text for quote in answer.quotes)
+
+
+def test_an_exact_code_in_a_long_table_is_never_not_found(server):
+    rows = "".join(f"<tr><td>K{n}<td>Bolt<td>£{n % 17}.{n % 90 + 10}" for n in range(100, 700))
+    page = article("Parts", f"<table><tr><th>Item<th>Name<th>Price{rows}</table>")
+    answer = ask(server.add("/", page), "Item K482")
+    assert answer.status != "not_found"
+    assert "K482" in (answer.quotes or answer.related)[0].text
+
+
+def test_a_review_answers_only_where_the_page_does_not_and_is_labelled(server):
+    review = """<h2>Customer reviews</h2><div class="review" itemprop="review">
+        <p>The deposit for a tandem is 90 pounds.</p></div>"""
+    own = ask(server.add("/own", deposit(135).replace("</p>", f"</p>{review}", 1)), DEPOSIT)
+    assert "135" in own.answer and "90" not in own.answer
+    alone = ask(
+        server.add("/alone", article("Bike hire", f"<p>We hire bikes.</p>{review}")), DEPOSIT
+    )
+    assert alone.answer.startswith("From a review: ") and alone.quotes[0].voice == "review"
+
+
+def test_a_statement_gets_a_verdict(server):
+    answer = ask(server.add("/", deposit(135)), "Is it true that the deposit for a tandem is £150?")
+    assert answer.yes_no == "no" and "135 pounds" in answer.quotes[0].text
+
+
+def test_a_copy_that_was_not_seen_in_a_browser_is_read_again_by_default(server, settings):
+    script = "<script>document.querySelector('p').innerText = 'The deposit is 58 pounds.'</script>"
+    url = server.add("/", deposit(0).replace("</p>", f"</p>{script}", 1))
+    assert "is 0 pounds" in search(url, DEPOSIT, settings=settings.replace(render="never"))[0].text
+    assert "is 58 pounds" in search(url, DEPOSIT)[0].text
+
+
+def test_a_page_that_gave_nothing_is_named(server):
+    urls = [server.add("/a", deposit(135)), server.add("/b", SHOP)]
+    answer = ask(urls, DEPOSIT)
+    assert answer.answer.startswith(f"{urls[0].removeprefix('http://')}: ")
+    assert f"No answer came from {urls[1]}" in answer.message
+
+
+def test_a_guessed_question_is_never_not_found(server):
+    answer = ask(server.add("/", SHOP), "Who is its finance director?", earlier=[FOUNDED])
+    assert answer.status == "undecided" and "Taken as" in answer.message
+
+
+def test_what_a_partial_page_lacks_is_not_reported_as_absent(server, default_model):
     whole = ask(server.add("/whole", SHOP), "Who is the finance director?")
     cut = ask(
         server.add("/cut", Reply(SHOP, cut_at=len(SHOP) - 60)), "Who is the finance director?"
@@ -87,20 +135,20 @@ def test_four_chunks_are_found_in_a_long_page(server):
 
 
 @pytest.mark.parametrize("question", ["Quel est le prix du billet ?", "How much is a ticket?"])
-def test_another_language_is_searched_and_left_undecided(question, server):
+def test_another_language_is_answered_in_the_pages_words(question, server):
     other = "".join(
         f"<h2>{topic}</h2><p>{f'Les {topic} du parc sont très appréciés des visiteurs. ' * 30}</p>"
         for topic in ("jardins", "arbres", "oiseaux", "chemins", "bassins", "rosiers")
     )
     page = article("Le parc", f"{other}<h2>Tarifs</h2><p>Le billet coûte 12 euros.</p>", "fr")
     answer = ask(server.add("/", page), question)
-    assert answer.status == "undecided" and "English" in answer.message
-    assert answer.related[0].text == "Le billet coûte 12 euros."
+    assert (answer.answer, answer.yes_no) == ("Le parc › Tarifs: Le billet coûte 12 euros.", None)
 
 
-def test_a_foreign_question_on_an_english_page_is_never_not_found(server):
-    answer = ask(server.add("/", SHOP), "Wer ist der Finanzchef?")
-    assert answer.status == "undecided" and answer.related
+def test_a_foreign_question_on_an_english_page_is_answered_or_refused(server):
+    url = server.add("/", SHOP)
+    assert "1971" in ask(url, "Wann wurde Harbor Beans gegründet?").answer
+    assert ask(url, "Wer ist der Finanzchef?").answer is None
 
 
 def test_a_follow_up_is_resolved_and_says_how(server):

@@ -54,6 +54,11 @@ def test_a_question_loses_its_control_characters():
     assert question.cleaned("\ufeffwhat\r\nis\x1b  it\udc80?") == "what is it?"
 
 
+def test_keywords_are_stemmed_in_their_own_language():
+    assert terms("Wie hoch sind die Mieten?", "de") == ['"hoch"*', '"miet"*']
+    assert terms("Сколько стоят билеты?", "ru")[-1] == '"билет"*'
+
+
 def test_search_terms_are_quoted_and_match_how_pages_write():
     assert terms('v7.0.20 "NEAR(" OR') == ['"7"', '"0"', '"20"', '"near"', '"7 0 20"']
     assert '"price"' in terms("how much is it")

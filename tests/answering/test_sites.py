@@ -19,7 +19,7 @@ def club(server):
     return server.add("/", article("Canoe club", f"<p>The club is open all year.</p>{links}"))
 
 
-def test_a_site_answers_and_refuses_like_a_page(club):
+def test_a_site_answers_and_refuses_like_a_page(club, default_model):
     crawl(club, name="club", delay=0)
     answer = ask(Site("club"), FEE)
     assert "18 pounds" in answer.answer and answer.quotes[0].url.startswith(f"{club}hire#")
@@ -33,7 +33,7 @@ def test_search_prefers_the_language_of_the_question_and_falls_back(club):
     assert [c.url for c in search(Site("club", path="/rules"), FEE)] == [f"{club}rules"]
 
 
-def test_nothing_is_not_found_until_the_vectors_are_made(club):
+def test_nothing_is_not_found_until_the_vectors_are_made(club, default_model):
     crawl(club, name="club", delay=0, embed=False)
     assert "18 pounds" in ask(Site("club"), FEE).answer
     assert ask(Site("club"), ABSENT).status == "undecided"
@@ -42,7 +42,7 @@ def test_nothing_is_not_found_until_the_vectors_are_made(club):
 
 
 @pytest.mark.parametrize("cut", [False, True])
-def test_nothing_is_not_found_while_a_page_is_unread(cut, club, server):
+def test_nothing_is_not_found_while_a_page_is_unread(cut, club, server, default_model):
     page = article("Rules", "<p>Life jackets must be worn on the water.</p>" * 9)
     server.add("/rules", Reply(page, cut_at=300) if cut else Reply("Sign in", 401))
     crawl(club, name="club", delay=0)

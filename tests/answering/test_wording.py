@@ -2,14 +2,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scrapemind.answering.drafters.local.completing import completed
+from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.sections import named_section
 from scrapemind.answering.wording.excerpts import MAX_CHARS, larger_excerpts, statement_excerpt
 from scrapemind.answering.wording.values import value_of
 from scrapemind.answering.wording.writing import SHORT_CHARS, write
-from scrapemind.chunking.statements import statements
+from scrapemind.chunking.statements import Statement, statements
 from scrapemind.chunking.structure import PageStructure
+from scrapemind.text.keywords import keywords
 from scrapemind.text.tokens import key_span
-from tests.support.chunks import chunks_of
+from tests.support.chunks import chunks_of, pages_of
 
 
 def holding(markdown, words):
@@ -79,6 +82,16 @@ def test_a_list_comes_with_the_line_that_introduces_it():
     assert worded(page, "rubble") == "We cannot take these: rubble"
 
 
+@pytest.mark.parametrize(
+    "entries",
+    ["• boots\n\n• a hat\n\n• a map", "Boots\n\nA hat\n\nA map", "- boots\n- a hat\n- a map"],
+)
+def test_a_list_that_is_only_typed_as_one_is_whole_too(entries):
+    gap = "\n\n" if "\n\n" in entries else "\n"
+    text = worded(f"You will need to bring these:{gap}{entries}", "bring")
+    assert text == "You will need to bring these:\n" + entries.replace("\n\n", "\n")
+
+
 def test_steps_go_on_past_the_code_between_them():
     steps = "1. Make a key.\n\n```\nkeygen\n```\n\n2. Sign it.\n\nThis takes long.\n\n3. Copy it."
     page = f"{steps}\n\n```\ncp key /etc\n```\n\nUnrelated words.\n\n1. Another list."
@@ -104,6 +117,32 @@ def test_a_list_is_whole_or_says_how_much_is_left(count, data):
     else:
         assert lines[:-1] == items[: len(lines) - 1]
         assert lines[-1].startswith(f"… and {count - len(lines) + 1} more item")
+
+
+@pytest.mark.parametrize(
+    ("question", "words", "whole"),
+    [
+        ("Can I cancel?", "You can", "You can cancel at any time. It ends with the month."),
+        ("How do I join?", "Pay", "Sign up. Do this:\n1. Apply.\n2. Pay."),
+        ("What does it say about leaving?", "Keys", "Leaving\nYou can cancel"),
+        ("Who takes the keys?", "Keys", "Leaving: Keys go to the porter."),
+    ],
+)
+def test_a_piece_of_what_was_asked_for_is_completed(question, words, whole):
+    joining = "# Joining\n\nSign up. Do this:\n\n1. Apply.\n\n2. Pay."
+    leaving = "You can cancel at any time. It ends with the month.\n\nKeys go to the porter."
+    markdown = f"{joining}\n\n# Leaving\n\n{leaving}"
+    statement, page = holding(markdown, words)
+    inquiry = Inquiry(question, dict.fromkeys(keywords(question), 0.5))
+    pages = pages_of(list(page.chunks.values()))
+    [made] = completed([statement_excerpt(statement, page)], inquiry, pages)
+    assert whole in write(made, question)
+
+
+def test_the_end_of_a_paragraph_that_introduces_a_list_has_its_place_on_the_page():
+    item, page = holding("The club is small. It lends these things out:\n\n- oars", "oars")
+    [lead] = item.labels
+    assert page.text_before(Statement(item.chunk, lead, lead.start, lead.end)).endswith("small. ")
 
 
 POLICY = """# 3 Packages\n\n## 3.8 Essential packages\n\nThey must always work.\n\n### 3.8.1 Removal
@@ -133,7 +172,8 @@ def test_a_section_is_found_by_its_number_or_name(question, ends):
     [
         ("Refunds take up to 10 working days to arrive.", "10", "up to 10 working days"),
         ("The plan is £12/mo for one user.", "12", "£12/mo"),
-        ("The pass was ~~£90~~ and is now £72.", "£90", "~~£90~~"),
+        ("The pass was ~~£90~~ and is now £72.", "£90", None),
+        ("It can take a few hours or a few days.", "a few hours or a", "a few hours or a few days"),
         ("It was founded by Ada Thorne.", "ada thorne", "Ada Thorne"),
         ("Run this:\n\n```\nferry --status\n```", "", "ferry --status"),
         ("Bring these:\n\n- boots\n\n- a hat", "", None),

@@ -85,6 +85,24 @@ def test_pages_that_disagree_are_both_shown_with_their_dates(ask, gemini):
     assert "2024-08-19" in answer.message
 
 
+def test_opposite_answers_are_flagged_and_give_no_verdict(ask, gemini, server):
+    quotes = ["Tickets are refundable.", "Tickets are not refundable."]
+    for page, quote in zip("ab", quotes, strict=True):
+        server.add(f"/{page}", article("Fares", f"<p>{quote}</p>"))
+    gemini.replies = [says("It depends.", *quotes, yes_no="yes")]
+    answer = ask("Are tickets refundable?", "a b")
+    assert [line.rpartition(": ")[2] for line in answer.answer.split("\n")] == quotes
+    assert "different answers" in answer.message and answer.yes_no is None
+
+
+def test_a_yes_or_no_leads_the_pages_own_words(ask, gemini):
+    dogs = "Dogs are not allowed in the lounge."
+    gemini.replies = [says("Sadly not.", dogs, yes_no="no")]
+    answer = ask("Can my dog sit in the lounge?")
+    assert answer.yes_no == "no"
+    assert answer.answer.startswith("No. ") and answer.answer.endswith(dogs)
+
+
 def test_the_whole_page_is_sent_when_the_model_needs_it(ask, gemini, server):
     filler = "The boats are painted every spring by the harbour crew. " * 30
     body = "".join(

@@ -111,5 +111,5 @@ def test_the_built_in_suite_goes_to_gemini_and_counts_towards_the_caps(gemini):
     settings = Settings(model="auto", daily_requests=100)
     Meter(settings).spend(requests=95)
     result = evaluate(settings=settings.replace(model="gemini"))
-    assert len(gemini.calls) == result.models["gemini"] == 5
+    assert len(gemini.calls) == 5 < result.models["gemini"]  # Code alone answers some.
     assert Meter(settings).today().requests == 100

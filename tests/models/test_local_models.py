@@ -62,9 +62,9 @@ def test_the_multilingual_reranker_matches_the_original(question, texts, expecte
 
 def test_the_reader_answers_and_knows_when_it_cannot(settings):
     reader, text = Reader(LOCAL_SMALL.weights, settings, silent), " ".join(TEXTS)
-    known = reader.read("What is the deposit for a tandem?", text)
+    known = reader.read("What is the deposit for a tandem?", [text], 8)[0]
     assert known.answer == "135 pounds"
-    refusals = [known.refusal, reader.read("Who owns the shop?", text).refusal]
+    refusals = [known.refusal, reader.read("Who owns the shop?", [text], 8)[0].refusal]
     np.testing.assert_allclose(refusals, [-7.51, 2.81], atol=0.5)
     yes, no = reader.judge("What is the deposit for a tandem?", TEXTS)
     assert yes > max(no, 0) + 1

@@ -10,11 +10,11 @@ from scrapemind.answering.claims.judges import JudgedPart, is_hearsay, judge
 from scrapemind.answering.claims.results import Verification
 from scrapemind.answering.evidence import Evidence
 from scrapemind.answering.outcome import RELATED
+from scrapemind.answering.wording.findings import stale_notes
 from scrapemind.context import CallContext
 from scrapemind.freshness.targets import Corpus
 from scrapemind.results import Quote
 from scrapemind.retrieval.retrieve import retrieve
-from scrapemind.text.humanize import ago
 from scrapemind.text.sentences import Span
 
 _MOST_PARTS = 6
@@ -124,11 +124,7 @@ def _remarks(status: Leaning, judged: Sequence[JudgedPart]) -> Iterator[str]:
             yield _why(part)
     for part in judged:
         yield from (*part.retrieval.gaps, part.failure)
-        for source in (one for one in part.retrieval.sources if one.stale):
-            yield (
-                f"{source.url} could not be read again, so this is from the copy read "
-                f"{ago(source.fetched_at)}. {source.reason}"
-            )
+        yield from stale_notes(part.retrieval.sources)
 
 
 def _why(part: JudgedPart) -> str:

@@ -11,9 +11,8 @@ from scrapemind.answering.drafters.local.drafter import LocalDrafter
 from scrapemind.answering.drafters.sections import named_section
 from scrapemind.context import CallContext
 from scrapemind.errors import ModelError
-from scrapemind.models.local.encoders import Reranker
 from scrapemind.models.registry import AnswerModel, choose_model, fallback_advice, fallback_model
-from scrapemind.retrieval.retrieve import Retrieval
+from scrapemind.retrieval.retrieve import Retrieval, reranker_for
 
 
 class Drafter(Protocol):
@@ -61,7 +60,7 @@ def _by_code(question: str, retrieval: Retrieval, context: CallContext) -> list[
     """The drafts that need no language model, if every page has one."""
 
     def relevance(texts: Sequence[str]) -> list[float]:
-        return Reranker(context.settings, context.progress).score(question, texts)
+        return reranker_for(context, True).score(question, texts)
 
     drafts, pages = [], retrieval.pages
     for found in retrieval.by_page:

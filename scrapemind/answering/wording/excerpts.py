@@ -27,6 +27,8 @@ _QUALIFIES = re.compile(
     r"|only|excludes|is not|is only)|(?:changed|deprecated) (?:in|since))\b|[*†]",
     re.IGNORECASE,
 )
+_OPENS_LINES = re.compile(r"[:：]\n|\n[-•] .*\n")
+_BUTTON_CHARS = 12  # Such as "Copy" or "js", above some code.
 _LEFT = {"item": "more item", "row": "more row", "record": "more card"}
 
 
@@ -66,7 +68,12 @@ def statement_excerpt(statement: Statement, page: PageStructure) -> Excerpt:
         return excerpt("statement", [statement])
     run = [*_leaned_on(statement, page), statement, *_qualifiers(statement, page)]
     run = [one for one in run if one is statement or not one.is_withdrawn]
-    last = run[-1]
+    last, whole = run[-1], page.parts[n]
+    opens_lines = last.part == statement.part and _OPENS_LINES.search(
+        last.chunk.text, last.start, last.end + 1
+    )
+    if opens_lines and last.end < whole.end:  # The rest of its paragraph is a list.
+        return excerpt("block", [*run, replace(whole, start=last.end + 1)])
     if last.end == last.part.end and last.text.endswith((":", "：")):
         after = page.index_of(last) + 1
         nested = page.sublist(after - 1)[1:] if last.part.kind == "item" else []
@@ -79,6 +86,9 @@ def block_excerpt(block: Sequence[int], page: PageStructure) -> Excerpt:
     """A list, code or table, with the line that introduces it and any exception after it."""
     first, last = block[0], page.parts[block[-1]]
     lead: list[Statement] = []
+    if page.kind(first - 1) == "paragraph" and page.kind(first) == "code":
+        label = page.parts[first - 1].text
+        first -= len(label) < _BUTTON_CHARS and not label.endswith((":", "."))
     if page.kind(first - 1) in ("paragraph", "item") and _are_siblings(first - 1, first, page):
         before = page.parts[first - 1]
         lead = [before] if len(before.text) <= _LEAD_CHARS else split_part(before)[-1:]
@@ -96,9 +106,13 @@ def larger_excerpts(statement: Statement, page: PageStructure) -> Iterator[Excer
     n, kind = page.index_of(statement), statement.part.kind
     if kind in ("paragraph", "item") and statement.text != page.parts[n].text:
         yield excerpt("paragraph", [page.parts[n]])
-    introduces = kind == "paragraph" and _are_siblings(n, n + 1, page)
-    if block := page.block(n + 1 if introduces else n):
+    if block := page.block(n):
         yield block_excerpt(block, page)
+    elif kind == "paragraph":  # It may introduce a block, or explain the code above it.
+        beside = [n + 1, *(m for m in (n - 1, n + 2) if page.kind(m) == "code")]
+        for other in (page.block(m) for m in beside if _are_siblings(n, m, page)):
+            if other:
+                yield block_excerpt(other, page)
     if kind == "item":
         for head in (m for m in reversed(block) if m <= n and page.kind(m) == "item"):
             if len(nested := page.sublist(head)) > 1 and n in nested:
@@ -165,6 +179,12 @@ def _qualifiers(statement: Statement, page: PageStructure) -> Iterator[Statement
     for after in _following(statement, page):
         same_part = after.part == statement.part
         is_awaited = last.text.endswith((":", "?")) or (last is statement and _is_fragment(last))
+        if (
+            after.part != statement.part
+            and last.text.endswith(":")
+            and page.block(page.index_of(after))
+        ):
+            return  # It introduces a list.
         if adjoins and is_awaited and (same_part or last.part.kind == after.part.kind != "item"):
             yield (last := after)
         elif _QUALIFIES.match(after.body) and (adjoins or topic & meaning(after.text)):

@@ -8,6 +8,7 @@ from scrapemind.answering.wording.excerpts import Excerpt
 from scrapemind.answering.wording.values import value_of
 from scrapemind.answering.wording.writing import SHORT_CHARS, write
 from scrapemind.results import Source, YesNo
+from scrapemind.text.humanize import ago
 from scrapemind.text.tokens import is_negator, meaning, tokenize
 from scrapemind.urls import bare
 
@@ -20,7 +21,7 @@ _VOICES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class PageAnswer:
     """One page's answer."""
 
     text: str
@@ -53,7 +54,7 @@ class Finding:
             return f"{self.value} — {text}"
         return text
 
-    def agrees_with(self, other: "Finding") -> bool:
+    def agrees_with(self, other: "PageAnswer") -> bool:
         if self.yes_no and other.yes_no:
             return self.yes_no == other.yes_no
         by_value = bool(self.value and other.value)
@@ -65,14 +66,16 @@ class Finding:
         return meaning(said), any(map(is_negator, tokenize(quoted)))
 
 
-def findings_of(draft: Draft, text: str, excerpts: list[Excerpt], question: str) -> list[Finding]:
+def findings_of(
+    draft: Draft, text: str, excerpts: list[Excerpt], question: str
+) -> list[PageAnswer]:
     """A draft that quotes several pages is taken apart; its yes or no may not hold for each."""
     pages: dict[str, list[Excerpt]] = {}
     for excerpt in excerpts:
         pages.setdefault(excerpt.pieces[0].chunk.url, []).append(excerpt)
     key, alone = draft.key, len(pages) == 1
     return [
-        Finding(
+        PageAnswer(
             text if alone else "\n".join(write(one, question, key) for one in own),
             own,
             key,
@@ -84,12 +87,12 @@ def findings_of(draft: Draft, text: str, excerpts: list[Excerpt], question: str)
     ]
 
 
-def spoken(findings: Sequence[Finding], *, names_pages: bool) -> str:
+def spoken(findings: Sequence[PageAnswer], *, names_pages: bool) -> str:
     return "\n".join(f"{bare(one.url)}: " * names_pages + one.line for one in findings)
 
 
 def remarks_on(
-    findings: Sequence[Finding], sources: Sequence[Source], *, asked_each: bool
+    findings: Sequence[PageAnswer], sources: Sequence[Source], *, asked_each: bool
 ) -> Iterator[str]:
     """Who speaks, which pages differ and how old each is, and which gave nothing."""
     for voice in dict.fromkeys(one.voice for one in findings if one.voice):
@@ -102,6 +105,14 @@ def remarks_on(
     silent = [s.url for s in sources if s not in answering and s.status != "unreadable"]
     if asked_each and silent:
         yield f"No answer came from {', '.join(silent)}."
+
+
+def stale_notes(sources: Sequence[Source]) -> Iterator[str]:
+    for source in (one for one in sources if one.stale):
+        yield (
+            f"{source.url} could not be read again, so this is from the copy read "
+            f"{ago(source.fetched_at)}. {source.reason}"
+        )
 
 
 def _dated(source: Source) -> str:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 
 from scrapemind.answering.wording.excerpts import Excerpt
-from scrapemind.text.tokens import key_span, meaning
+from scrapemind.text.tokens import is_content, is_struck, key_span, meaning, tokenize
 
 MAX_CHARS = 60
+_SURELY_WHOLE_WORDS = 7  # The reader stops after a few tokens, perhaps in the middle of a phrase.
 
 _CLAUSE = re.compile(r"(?:[^,;:|·()\n.!?。—]|[.,:](?=\S))+")
+_FORMER = re.compile(r"\b(?:was|were|before|original\w*|regular|former\w*|old|list)\b", re.I)
 _BOUND = re.compile(r"(?:up to|at least|at most|from|over|under|less than|more than) ?$", re.I)
 _UNIT = re.compile(
     r"""(?:\ ?[-–]\ ?[$€£]?\d[\d.,]*\d?)? (?:\+|\ ?[€%])?
@@ -30,6 +32,8 @@ def value_of(excerpts: Sequence[Excerpt], key: str, question: str) -> str | None
     labels = [piece.chunk.slice(label) for piece in pieces[:1] for label in piece.labels]
     for text in [*(piece.text for piece in pieces), *labels[::-1]]:
         for start, end in key_span(text, key):
+            if is_struck(text, start) and not _FORMER.search(question):
+                return None
             return _with_unit(text, start, end)
     if len(pieces) > 1:
         return None
@@ -42,7 +46,11 @@ def value_of(excerpts: Sequence[Excerpt], key: str, question: str) -> str | None
 def _with_unit(text: str, start: int, end: int) -> str | None:
     """A former price keeps its marks, so that it is not taken for the present one."""
     value = text[start:end]
-    if re.search(r"\d", value):
+    words = tokenize(value)
+    is_cut_off = len(words) > _SURELY_WHOLE_WORDS or (len(words) > 2 and not is_content(words[-1]))
+    if is_cut_off and words[-1].kind == "word" and (rest := _CLAUSE.match(text, end)):
+        end = rest.start() + len(rest[0].rstrip())
+    elif re.search(r"\d", value):
         bound, unit = _BOUND.search(text[max(start - 12, 0) : start]), _UNIT.match(text, end)
         start -= len(bound[0]) if bound else 0
         end = unit.end() if unit and value[-1].isdigit() else end

@@ -80,6 +80,7 @@ def search(
     vector: "Vectors | None" = None,
     *,
     limit: int = 20,
+    language: str = "en",
     page_filter: PageFilter = EVERYTHING,
     as_of: date | None = None,
     progress: Progress = silent,
@@ -91,7 +92,7 @@ def search(
         Nearest(db, view, embedder, vector, limit) if embedder and vector is not None else None
     )
     is_kept = collection.kind == "site" and not as_of
-    match = partial(_by_keywords, db, view, terms(question), limit, kept=is_kept)
+    match = partial(_by_keywords, db, view, terms(question, language), limit, kept=is_kept)
     with ExitStack() as held:
         has_index = False
         if nearest and not as_of:

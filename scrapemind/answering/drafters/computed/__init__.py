@@ -4,7 +4,7 @@ from scrapemind.answering.draft import Draft
 from scrapemind.answering.drafters.computed.counts import count
 from scrapemind.answering.drafters.computed.extremes import extreme
 from scrapemind.answering.drafters.computed.rows import listings
-from scrapemind.answering.drafters.computed.task import Task, task_of, words_of
+from scrapemind.answering.drafters.computed.task import Computation, task_of, words_of
 from scrapemind.answering.drafters.local.shortlist import Relevance
 from scrapemind.chunking.statements import statements
 from scrapemind.retrieval.pages import Pages
@@ -23,7 +23,7 @@ def work_out(
     return None if _is_stated(task, found) else extreme(task, candidates, is_whole=is_whole)
 
 
-def _is_stated(task: Task, found: Found) -> bool:
+def _is_stated(task: Computation, found: Found) -> bool:
     """A sentence has the question's superlative and all its words, so it may give the answer."""
     return bool(task.words) and any(
         task.phrase in one.text.casefold() and words_of(one.text).issuperset(task.words)

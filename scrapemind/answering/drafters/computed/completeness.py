@@ -3,7 +3,7 @@
 import re
 
 from scrapemind.answering.drafters.computed.rows import RowGroup
-from scrapemind.answering.drafters.computed.task import Task
+from scrapemind.answering.drafters.computed.task import Computation
 
 _NEAR = 4  # So many parts before and after a listing may speak of it.
 _LINE_CHARS = 160
@@ -19,7 +19,7 @@ _MORE = re.compile(
 )
 
 
-def shortfall(listing: RowGroup, task: Task, *, is_whole: bool) -> str:
+def shortfall(listing: RowGroup, task: Computation, *, is_whole: bool) -> str:
     """Why there may be more rows than these; else nothing."""
     page = listing.page
     if not is_whole:

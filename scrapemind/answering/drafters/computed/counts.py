@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from scrapemind.answering.draft import Draft
 from scrapemind.answering.drafters.computed.completeness import shortfall
 from scrapemind.answering.drafters.computed.rows import DataRow, RowGroup
-from scrapemind.answering.drafters.computed.task import ANY_POST, ANY_ROW, Task, words_of
+from scrapemind.answering.drafters.computed.task import ANY_POST, ANY_ROW, Computation, words_of
 from scrapemind.answering.drafters.local.shortlist import Relevance
 from scrapemind.answering.wording.excerpts import Excerpt
 from scrapemind.chunking.statements import Statement
@@ -35,7 +35,12 @@ class Tally:
 
 
 def count(
-    task: Task, listings: Sequence[RowGroup], found: Found, relevance: Relevance, *, is_whole: bool
+    task: Computation,
+    listings: Sequence[RowGroup],
+    found: Found,
+    relevance: Relevance,
+    *,
+    is_whole: bool,
 ) -> Draft | None:
     tallies = [one for listing in listings if (one := _tally(task, listing))]
     best = max((one.fit for one in tallies), default=())
@@ -53,7 +58,7 @@ def count(
     )
 
 
-def _tally(task: Task, listing: RowGroup) -> Tally | None:
+def _tally(task: Computation, listing: RowGroup) -> Tally | None:
     """The listing must go by the noun that is counted, and account for the other words."""
     if not task.nouns or listing.kind in ("column", "line"):
         return None
@@ -108,7 +113,7 @@ def _likeliest(tallies: Sequence[Tally], relevance: Relevance) -> Tally | None:
     return ranked[0][1] if ranked[0][0] - ranked[1][0] >= _MARGIN else None
 
 
-def _stated(task: Task, found: Found) -> set[int]:
+def _stated(task: Computation, found: Found) -> set[int]:
     """The numbers that the page itself puts before the noun."""
     numbers = set()
     for ranked in found.passages:

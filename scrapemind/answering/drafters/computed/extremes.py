@@ -10,7 +10,7 @@ from scrapemind.answering.draft import Draft
 from scrapemind.answering.drafters.computed.completeness import shortfall
 from scrapemind.answering.drafters.computed.figures import NO_YEAR, TALLY, Figure, figures
 from scrapemind.answering.drafters.computed.rows import DataRow, RowGroup
-from scrapemind.answering.drafters.computed.task import ANY_POST, ANY_ROW, Task, words_of
+from scrapemind.answering.drafters.computed.task import ANY_POST, ANY_ROW, Computation, words_of
 from scrapemind.answering.wording.excerpts import Excerpt, excerpt
 from scrapemind.text.humanize import counted
 
@@ -35,7 +35,7 @@ Entry = tuple[DataRow, Figure]
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class Contest:
     """One way to take the question: these rows, by this series of figures."""
 
     listings: tuple[RowGroup, ...]
@@ -45,7 +45,7 @@ class Comparison:
     fit: tuple[int, ...]
     """How well it agrees with the question's words."""
 
-    def winners(self, task: Task) -> list[Entry]:
+    def winners(self, task: Computation) -> list[Entry]:
         def value(figure: Figure) -> Decimal:
             return -figure.low if task.wants_least else figure.high
 
@@ -54,7 +54,7 @@ class Comparison:
         return list(tied.values())
 
 
-def extreme(task: Task, listings: Sequence[RowGroup], *, is_whole: bool) -> Draft | None:
+def extreme(task: Computation, listings: Sequence[RowGroup], *, is_whole: bool) -> Draft | None:
     """All the ways to take the question that fit it best must have the same winner."""
     found = _innermost([one for listing in listings for one in _comparisons(task, listing)])
     best = max((one.fit for one in found), default=())
@@ -80,7 +80,7 @@ def extreme(task: Task, listings: Sequence[RowGroup], *, is_whole: bool) -> Draf
     return Draft("answer", excerpts=excerpts, key=winners[0][1].text, remark=_remark(task, chosen))
 
 
-def _comparisons(task: Task, listing: RowGroup) -> Iterator[Comparison]:
+def _comparisons(task: Computation, listing: RowGroup) -> Iterator[Contest]:
     series: dict[str, list[Entry]] = defaultdict(list)
     for row in listing.rows:
         for figure in figures(row, task):
@@ -113,7 +113,7 @@ def _comparisons(task: Task, listing: RowGroup) -> Iterator[Comparison]:
         if task.measure == "saving" and not any(figure.high for _, figure in entries):
             continue
         if entries and (is_upright or task.measure == "price"):
-            yield Comparison((listing,), tuple(entries), len(rows) - len(entries), fit)
+            yield Contest((listing,), tuple(entries), len(rows) - len(entries), fit)
 
 
 def _common(listing: RowGroup) -> frozenset[str]:
@@ -121,7 +121,7 @@ def _common(listing: RowGroup) -> frozenset[str]:
     return words_of(listing.page.parts[listing.first].chunk.title)
 
 
-def _rows_meant(words: Sequence[str], task: Task, listing: RowGroup) -> list[DataRow] | None:
+def _rows_meant(words: Sequence[str], task: Computation, listing: RowGroup) -> list[DataRow] | None:
     """Each word names the whole listing or picks some of its rows; else it is the wrong listing."""
     rows = list(listing.rows)
     title = listing.page.parts[listing.first].chunk.title
@@ -153,10 +153,10 @@ def _denies(row: DataRow, word: str) -> bool:
     return any(word in words_of("".join(denial)) for denial in denials)
 
 
-def _innermost(comparisons: Sequence[Comparison]) -> list[Comparison]:
+def _innermost(comparisons: Sequence[Contest]) -> list[Contest]:
     """A section's first figure is not its own if it belongs to a list within the section."""
 
-    def places(comparison: Comparison) -> set[tuple[str, int]]:
+    def places(comparison: Contest) -> set[tuple[str, int]]:
         return {figure.field.place.place for _, figure in comparison.entries}
 
     outer = [one for one in comparisons if one.listings[0].kind == "section"]
@@ -165,7 +165,7 @@ def _innermost(comparisons: Sequence[Comparison]) -> list[Comparison]:
     return inner + [one for one in outer if 2 * len(places(one) & taken) < len(one.entries)]
 
 
-def _rivals(task: Task, comparisons: Sequence[Comparison]) -> list[Comparison]:
+def _rivals(task: Computation, comparisons: Sequence[Contest]) -> list[Contest]:
     """Largest first. What stands aside counts only if the main content has less."""
     main = max((len(one.entries) for one in comparisons if one.listings[0].is_main), default=0)
     kept = [one for one in comparisons if one.listings[0].is_main or len(one.entries) > main]
@@ -174,9 +174,9 @@ def _rivals(task: Task, comparisons: Sequence[Comparison]) -> list[Comparison]:
     return [one for one in pools if len(one.entries) > max(1, _MINOR * len(pools[0].entries))]
 
 
-def _pooled(comparisons: Sequence[Comparison]) -> list[Comparison]:
+def _pooled(comparisons: Sequence[Contest]) -> list[Contest]:
     """Rows of one kind under several headings, or tables with one header, are compared as one."""
-    pools: dict[object, Comparison] = {}
+    pools: dict[object, Contest] = {}
     for one in comparisons:
         listing = one.listings[0]
         is_alike = not listing.is_table or listing.header
@@ -193,7 +193,7 @@ def _pooled(comparisons: Sequence[Comparison]) -> list[Comparison]:
     return list(pools.values())
 
 
-def _mismatch(comparison: Comparison) -> str:
+def _mismatch(comparison: Contest) -> str:
     units = sorted({figure.unit or "no unit" for _, figure in comparison.entries} - {"any"})
     if len(units) > 1:
         return f"The figures cannot be compared, as they mix {' and '.join(units[:3])}."
@@ -228,7 +228,7 @@ def _shown(row: DataRow, figure: Figure) -> Excerpt:
     )
 
 
-def _remark(task: Task, comparison: Comparison) -> str:
+def _remark(task: Computation, comparison: Contest) -> str:
     figure, kind = comparison.entries[0][1], comparison.listings[0].kind
     least, most = ("earliest", "latest") if task.measure == "date" else ("lowest", "highest")
     if figure.unit == "ages":

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Literal
 
 from scrapemind.answering.drafters.computed.rows import DataRow, Field
-from scrapemind.answering.drafters.computed.task import Task, words_of
+from scrapemind.answering.drafters.computed.task import Computation, words_of
 from scrapemind.text.quantities import CURRENCIES, Quantity, quantities
 
 Role = Literal["due", "former", "saving", "other"]
@@ -54,7 +54,7 @@ class Figure:
     """Figures of one series, one from each row, are compared: a column, say."""
 
 
-def figures(row: DataRow, task: Task) -> list[Figure]:
+def figures(row: DataRow, task: Computation) -> list[Figure]:
     """The row's first figure in each series that could be the measure."""
     read = {"price": _prices, "saving": _savings, "date": _dates}.get(task.measure, _amounts)
     first: dict[str, Figure] = {}
@@ -118,7 +118,7 @@ def _role(field: Field, before: str, after: str) -> Role:
     return "due"
 
 
-def _prices(row: DataRow, task: Task) -> Iterator[Figure]:
+def _prices(row: DataRow, task: Computation) -> Iterator[Figure]:
     """Of two prices side by side, the higher is the former one. A bare `Free` yields to a sum."""
     due = [figure for figure, role in _money(row) if role == "due"]
     if any(one.low for one in due):
@@ -138,7 +138,7 @@ def _are_paired(first: Figure, second: Figure, row: DataRow) -> bool:
     return are_next and not re.search(r"[a-z]{4}", first.field.text + second.field.text)
 
 
-def _savings(row: DataRow, task: Task) -> Iterator[Figure]:
+def _savings(row: DataRow, task: Computation) -> Iterator[Figure]:
     """As a sum and as a share, unless the question says which. No reduction is a saving of 0."""
     price = next(_prices(row, task), None)
     if not price:
@@ -158,7 +158,7 @@ def _savings(row: DataRow, task: Task) -> Iterator[Figure]:
         yield replace(price, low=share, high=share, unit="%", series="saving in percent")
 
 
-def _dates(row: DataRow, task: Task) -> Iterator[Figure]:
+def _dates(row: DataRow, task: Computation) -> Iterator[Figure]:
     """Later is more. `03/04/2025` is read both ways, as two series."""
     for field in row.fields:
         for value, unit, text, reading in _moments(field):
@@ -194,7 +194,7 @@ def _moments(field: Field) -> Iterator[tuple[int, str, str, str]]:
                 yield int(text) * 10_000, "dates", written, ""
 
 
-def _amounts(row: DataRow, task: Task) -> Iterator[Figure]:
+def _amounts(row: DataRow, task: Computation) -> Iterator[Figure]:
     """Those in a column, or beside words, that the question or its superlative names."""
     wanted = task.measured
     for n, field in enumerate(row.fields):

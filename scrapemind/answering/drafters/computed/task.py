@@ -80,7 +80,7 @@ ANY_POST = meaning("story article post news event release update")
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class Computation:
     measure: Measure
     phrase: str
     """The question's own words for it, such as `cheapest`."""
@@ -103,7 +103,7 @@ class Task:
         return self.names.union(self.nouns if is_open else ())
 
 
-def task_of(question: str) -> Task | None:
+def task_of(question: str) -> Computation | None:
     """None also for a question with a condition, which takes a model to understand."""
     text = _IDLE.sub("", question.casefold().replace("’", "'"))
     found = _operation(text)
@@ -121,7 +121,7 @@ def task_of(question: str) -> Task | None:
         if not plural or plural[0] in language("en").units:
             return None
         nouns = nouns[: plural.end()]
-    return Task(
+    return Computation(
         measure=measure,
         phrase=match[0],
         wants_least=bool(match.groupdict().get("least")),

@@ -1,12 +1,16 @@
 """From proposals to an outcome, by the fitted chances and a few rules."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from scrapemind.answering.drafters.local.calibration import Gate, Scorer
 from scrapemind.answering.drafters.local.doubts import is_beside_the_point
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.proposals import Proposal
+
+_SECONDING = 0.3
+_BOTH_CHARS = 480
 
 
 class Weighed(NamedTuple):
@@ -31,8 +35,14 @@ def gate_name(inquiry: Inquiry) -> str:
 
 
 def best_of(proposals: Sequence[Proposal], right: Scorer) -> tuple[Proposal, float]:
+    """A yes or no is seconded by a rival that says the same, if both are short."""
     chances = right.chances([proposal.signals for proposal in proposals])
-    return max(zip(proposals, chances, strict=True), key=lambda pair: pair[1])
+    (best, chance), *rivals = sorted(zip(proposals, chances, strict=True), key=lambda p: -p[1])
+    for rival, its_chance in rivals[:1] if best.yes_no else ():
+        text = f"{best.text}\n{rival.text}"
+        if rival.yes_no == best.yes_no and its_chance >= _SECONDING and len(text) <= _BOTH_CHARS:
+            return replace(best, text=text, also=rival.excerpt), chance
+    return best, chance
 
 
 def weigh(proposals: Sequence[Proposal], inquiry: Inquiry, gate: Gate) -> Weighed:

@@ -1,0 +1,137 @@
+"""One question put to the local models: a first look, and a second before anything is denied."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from scrapemind.answering.draft import Draft
+from scrapemind.answering.drafters.local.calibration import calibration
+from scrapemind.answering.drafters.local.completing import completed
+from scrapemind.answering.drafters.local.doubts import is_other_voice
+from scrapemind.answering.drafters.local.gating import Weighed, gate_name, weigh
+from scrapemind.answering.drafters.local.inquiry import Inquiry
+from scrapemind.answering.drafters.local.multilingual import (
+    CALIBRATION,
+    ForeignInquiry,
+    propose_unread,
+)
+from scrapemind.answering.drafters.local.options import options_for
+from scrapemind.answering.drafters.local.proposals import propose, study
+from scrapemind.answering.drafters.local.shortlist import Candidate, Relevance, shortlist
+from scrapemind.answering.wording.excerpts import Excerpt, excerpt
+from scrapemind.chunking.outline import LABELS
+from scrapemind.models.local.reader import Reader
+from scrapemind.retrieval.pages import Pages
+from scrapemind.retrieval.ranking import Found, is_english
+from scrapemind.text.keywords import reworded
+from scrapemind.text.questions import needs_whole_page
+
+_NEARBY = 6
+_SCRAP_CHARS = 12
+_PROBABLY = 0.4
+_UNCONVINCING = "Nothing convincing was found, but it could not be ruled out."
+
+
+@dataclass(frozen=True, slots=True)
+class LocalModels:
+    """Each is loaded only when it is called."""
+
+    name: str
+    """That of the reader's calibration."""
+    reader: Callable[[], Reader]
+    relevance: Callable[[str, bool], Relevance]
+    """From a question, and whether all is in English."""
+
+
+class Attempt:
+    """`found` is of one page, or of a site."""
+
+    def __init__(
+        self,
+        question: str,
+        language: str,
+        found: Found,
+        pages: Pages,
+        models: LocalModels,
+        *,
+        is_site: bool,
+    ) -> None:
+        self._found, self._pages, self._models, self._is_site = found, pages, models, is_site
+        self._is_english = is_english(language, found.passages[0].chunk)
+        kind = Inquiry if self._is_english else ForeignInquiry
+        self._inquiry = kind(question, found.rarity, language=language)
+        self._relevance = models.relevance(question, self._is_english)
+        self._read: set[tuple[str, int]] = set()
+
+    def draft(self) -> Draft:
+        if needs_whole_page(self._inquiry.question):
+            return Draft("needs_whole_page", excerpts=self.nearby)
+        looks = self.looks()
+        if sure := next((look.best for look in looks if look.is_sure), None):
+            whole = completed(sure.excerpts, self._inquiry, self._pages)
+            return Draft("answer", key=sure.key, yes_no=sure.yes_no, excerpts=whole)
+        if all(look.is_absent for look in looks) and not self._is_named_exactly():
+            return Draft("absent", excerpts=self.nearby)
+        likeliest = max(looks, key=lambda look: look.right, default=None)
+        return Draft(
+            "unsure",
+            key=likeliest.best.key if likeliest else "",
+            excerpts=[likeliest.best.excerpt, *self.nearby] if likeliest else self.nearby,
+            remark="" if likeliest and likeliest.right >= _PROBABLY else _UNCONVINCING,
+        )
+
+    def looks(self) -> list[Weighed]:
+        """The page's own statements; if need be, those of reviews and the like, then the rest."""
+        question = self._inquiry.question
+        own = [one for one in self._candidates if not is_other_voice(one.statement, question)]
+        looks = self._look(own)
+        if not any(look.is_sure for look in looks) and own[:3] != self._candidates[:3]:
+            looks += self._look(self._candidates)
+        if any(look.is_sure for look in looks):
+            return looks
+        if self._is_site or all(look.is_absent for look in looks):
+            wording = question if self._is_site else reworded(question, self._inquiry.language)
+            relevance = self._models.relevance(wording, self._is_english)
+            further = shortlist(self._inquiry, self._found, relevance, further=True)
+            looks += self._look([one for one in further if one.statement.place not in self._read])
+        return looks
+
+    @property
+    def nearby(self) -> list[Excerpt]:
+        """The best statements that say something, if any do: not headings, questions or menus."""
+        ranked = [candidate.statement for candidate in self._candidates]
+        telling = [
+            statement
+            for statement in ranked
+            if statement.part.kind not in LABELS
+            and not statement.text.endswith("?")
+            and (len(statement.text) >= _SCRAP_CHARS or any(map(str.isdigit, statement.text)))
+        ]
+        return [excerpt("statement", [one]) for one in (telling or ranked)[:_NEARBY]]
+
+    @cached_property
+    def _candidates(self) -> list[Candidate]:
+        return shortlist(self._inquiry, self._found, self._relevance)
+
+    def _look(self, candidates: Sequence[Candidate]) -> list[Weighed]:
+        inquiry, pages, relevance = self._inquiry, self._pages, self._relevance
+        if not candidates:
+            return []
+        if not self._is_english:
+            fitted = calibration(CALIBRATION)
+            options = options_for(inquiry, candidates, pages, relevance)
+            self._read.update(option.seed.statement.place for option in options)
+            proposals = propose_unread(inquiry, options, fitted.chooser, relevance)
+            return [weigh(proposals, inquiry, fitted.gates["open"])]
+        fitted, reader = calibration(self._models.name), self._models.reader()
+        if not (studied := study(inquiry, candidates, pages, relevance, reader)):
+            return []
+        self._read.update(candidate.statement.place for candidate in studied.read)
+        gate = fitted.gates[gate_name(inquiry)]
+        return [weigh(propose(studied, fitted.chooser, reader), studied.inquiry, gate)]
+
+    def _is_named_exactly(self) -> bool:
+        """Whether a statement holds an exact code from the question, and all its other words."""
+        inquiry = self._inquiry
+        holders = (one for one in self._candidates if not inquiry.missing(one.statement.alone))
+        return bool(inquiry.identifiers) and any(holders)

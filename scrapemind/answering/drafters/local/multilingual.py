@@ -1,0 +1,66 @@
+"""Proposals in a language that the reader does not know, from the multilingual reranker alone."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+
+from scrapemind.answering.drafters.local.calibration import Scorer, clip
+from scrapemind.answering.drafters.local.inquiry import Inquiry
+from scrapemind.answering.drafters.local.options import Option
+from scrapemind.answering.drafters.local.proposals import Proposal, likeliest, of_answer
+from scrapemind.answering.drafters.local.shortlist import Relevance, plain
+from scrapemind.answering.wording.writing import write
+from scrapemind.text.keywords import searchable
+from scrapemind.text.languages import UNSPACED
+
+CALIBRATION = "multilingual"
+_RIVALS = 3, 0.1
+
+
+@dataclass(frozen=True)
+class ForeignInquiry(Inquiry):
+    """A stem is looked for within words too, since many languages join theirs together."""
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        return {term: rare for term, rare in self.rarity.items() if " " not in term}
+
+    @cached_property
+    def wants_one_statement(self) -> bool:
+        return True
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(word for word in self.identifiers if word in self.weights)
+
+    def missing(self, text: str) -> dict[str, float]:
+        held = f"{searchable(text).lower()} {' '.join(self.meaning(text))}"
+        return {term: weight for term, weight in self.weights.items() if term not in held}
+
+
+def propose_unread(
+    inquiry: Inquiry, options: Sequence[Option], chooser: Scorer, relevance: Relevance
+) -> list[Proposal]:
+    chosen = likeliest(options, chooser, *_RIVALS)
+    texts = [write(option.excerpt, inquiry.question) for option, _ in chosen]
+    scores = sorted({option.seed.relevance for option in options}, reverse=True)
+    asks_in = bool(re.search(f"[{UNSPACED}]", inquiry.question))
+    proposals = []
+    for (option, chance), text, own in zip(
+        chosen, texts, relevance(list(map(plain, texts))), strict=True
+    ):
+        chunk = option.seed.statement.chunk
+        signals = of_answer(option, text, inquiry, chance) | {
+            "written_relevance": own,
+            "passage_relevance": clip(option.seed.passage.relevance or -12, 12),
+            "best_relevance": scores[0],
+            "lead": clip(option.seed.relevance - scores[min(2, len(scores) - 1)], 8),
+            "unseen_share": len(inquiry.unseen) / (len(inquiry.weights) or 1),
+            "is_translated": inquiry.language not in (chunk.language, ""),
+            "is_unspaced": asks_in,
+            "digits": log(1 + len(re.findall(r"\d+", option.excerpt.text))),
+        }
+        proposals.append(Proposal(option.excerpt, text, "", None, signals))
+    return proposals
