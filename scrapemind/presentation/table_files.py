@@ -32,12 +32,12 @@ def as_markdown(rows: Sequence["TableRow"]) -> bytes:
     """Each value is a link to its passage, above its quote."""
 
     def cell(shown: PresentedCell) -> str:
-        evidence = map(_escaped, shown.evidence.splitlines())
-        return "<br>".join([_linked(shown.words, shown.link), *evidence])
+        evidence = map(escaped, shown.evidence.splitlines())
+        return "<br>".join([linked(shown.words, shown.link), *evidence])
 
-    header = ["Page", *map(_escaped, _questions(rows))]
+    header = ["Page", *map(escaped, _questions(rows))]
     lines = [header, ["---"] * len(header)]
-    lines += [[_linked(row.url, row.url), *map(cell, map(present_cell, row.cells))] for row in rows]
+    lines += [[linked(row.url, row.url), *map(cell, map(present_cell, row.cells))] for row in rows]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines).encode()
 
 
@@ -83,14 +83,14 @@ def _questions(rows: Sequence["TableRow"]) -> list[str]:
     return [cell.question for row in rows[:1] for cell in row.cells]
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def _linked(text: str, url: str) -> str:
+def linked(text: str, url: str) -> str:
     if not url.startswith(WEB):
-        return _escaped(text)
-    return f"[{_escaped(text)}]({quote(url, safe='%/:?#@!$&*+,;=~')})"
+        return escaped(text)
+    return f"[{escaped(text)}]({quote(url, safe='%/:?#@!$&*+,;=~')})"
 
 
 def _as_text(text: str) -> str:

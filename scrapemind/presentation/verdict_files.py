@@ -5,7 +5,7 @@ from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 from scrapemind.presentation.quotes import breadcrumb
-from scrapemind.presentation.table_files import _escaped, _linked
+from scrapemind.presentation.table_files import escaped, linked
 from scrapemind.presentation.verdicts import (
     PresentedVerdict,
     count_line,
@@ -69,17 +69,17 @@ def as_markdown(verified: "VerifiedText") -> bytes:
     def marked(text: Stretches) -> str:
         pieces = ("<b>{}</b>" if is_marked else "{}" for _, is_marked in text)
         return "".join(
-            " " * words[:1].isspace() + piece.format(_escaped(words)) + " " * words[-1:].isspace()
+            " " * words[:1].isspace() + piece.format(escaped(words)) + " " * words[-1:].isspace()
             for piece, (words, _) in zip(pieces, text, strict=True)
         )
 
-    parts = [f"# {_escaped(_title(verified))}", count_line(verified), _escaped(verified.message)]
+    parts = [f"# {escaped(_title(verified))}", count_line(verified), escaped(verified.message)]
     for n, shown in enumerate(map(present_verdict, verified.claims), start=1):
         parts += [f"## {n}. {shown.outcome.word}", f"Claim: {marked(shown.claim)}"]
-        parts.append(_escaped(shown.message))
+        parts.append(escaped(shown.message))
         for passage in _passages(shown):
             parts.append(passage.title and f"{passage.title}:")
-            parts.append(f"> “{marked(passage.text)}”\n>\n> {_linked(passage.source, passage.url)}")
+            parts.append(f"> “{marked(passage.text)}”\n>\n> {linked(passage.source, passage.url)}")
     return ("\n\n".join(filter(None, parts)) + "\n").encode(errors="replace")
 
 

@@ -31,7 +31,7 @@ def answer_view(out: Printout, answer: "Answer") -> None:
     out.say(shown.related.title and f"{shown.related.title}:")
     for group in shown.related.groups:
         group_view(out, group)
-    _sources(out, answer, shown.made_by)
+    sources_view(out, answer, shown.made_by)
 
 
 def answer_with_chunks(out: Printout, answer: "Answer") -> None:
@@ -39,7 +39,7 @@ def answer_with_chunks(out: Printout, answer: "Answer") -> None:
     chunks_view(out, answer.chunks, answer.quotes or answer.related)
 
 
-def _sources(out: Printout, answer: "Answer", made_by: str) -> None:
+def sources_view(out: Printout, answer: "Answer", made_by: str) -> None:
     out.gap()
     several = len(answer.sources) > 1
     for source in answer.sources:

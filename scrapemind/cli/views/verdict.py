@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from scrapemind.cli.views.answer import _sources
+from scrapemind.cli.views.answer import sources_view
 from scrapemind.cli.views.printout import Printout
 from scrapemind.cli.views.quotes import group_view
 from scrapemind.presentation.verdicts import count_line, differences, evidence_of, present_verdict
@@ -30,7 +30,7 @@ def verdict_view(out: Printout, result: "Verification") -> None:
         out.say(title and f"{title}:")
         for group in groups:
             group_view(out, group)
-    _sources(out, evidence_of(result), shown.made_by)
+    sources_view(out, evidence_of(result), shown.made_by)
 
 
 def counts_view(out: Printout, verified: "VerifiedText") -> None:

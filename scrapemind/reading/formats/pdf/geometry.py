@@ -5,7 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
     left: float = -inf
     bottom: float = -inf
     right: float = inf
@@ -15,11 +15,11 @@ class Box(NamedTuple):
     def area(self) -> float:
         return max(self.right - self.left, 0) * max(self.top - self.bottom, 0)
 
-    def __or__(self, other: "Box") -> "Box":
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+    def __or__(self, other: "Rect") -> "Rect":
+        return Rect(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
-    def __and__(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+    def __and__(self, other: "Rect") -> "Rect":
+        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
 
 @dataclass(slots=True, eq=False)
@@ -34,7 +34,7 @@ class Word:
     y: float
     size: float
     degrees: int
-    box: Box
+    box: Rect
     """Around its ink, on the unturned page."""
     font: bytes = b""
     struck: bool = False
@@ -52,7 +52,7 @@ class TextLine:
     size: float
     bold: bool = False
     monospaced: bool = False
-    rules: Box = field(default_factory=Box)
+    rules: Rect = field(default_factory=Rect)
     """The nearest rule, or edge of a shaded area, on each side."""
     level: int = 0
     """Its depth in the PDF's outline, if it is a heading there."""
@@ -85,7 +85,7 @@ class PdfPage:
     bookmarks: list[Bookmark] = field(default_factory=list)
     unread: str = ""
     """A few words for what on it has no text to read, if anything."""
-    unread_box: Box | None = None
+    unread_box: Rect | None = None
     """Where that is. None if it is the whole page."""
     picture: bytes = b""
     """That part as PNG, if OCR is to read it."""

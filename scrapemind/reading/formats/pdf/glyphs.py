@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from scrapemind.reading.formats.pdf.bidi import RIGHT_TO_LEFT
-from scrapemind.reading.formats.pdf.geometry import Box, Word
+from scrapemind.reading.formats.pdf.geometry import Rect, Word
 
 # PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, with no line break after it.
 _WORD = re.compile(r"_{3,}|(?:(?!___)[^\s\ufffe\x02])+[\ufffe\x02]?")
@@ -80,7 +80,7 @@ class Glyphs:
         raw.FPDFText_GetCharOrigin(self._page, index, x, y)
         return x.value * cos + y.value * sin, y.value * cos - x.value * sin
 
-    def _ink(self, index: int) -> Box:
+    def _ink(self, index: int) -> Rect:
         left, right, bottom, top = self._numbers
         raw.FPDFText_GetCharBox(self._page, index, left, right, bottom, top)
-        return Box(left.value, bottom.value, right.value, top.value)
+        return Rect(left.value, bottom.value, right.value, top.value)

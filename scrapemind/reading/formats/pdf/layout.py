@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from scrapemind.page import Block
 from scrapemind.reading.formats import grids, prose
 from scrapemind.reading.formats.hyphens import Joiner
-from scrapemind.reading.formats.pdf.geometry import Box, PdfPage, Table, TextLine
+from scrapemind.reading.formats.pdf.geometry import PdfPage, Rect, Table, TextLine
 from scrapemind.reading.formats.pdf.headings import BY_SIZE, levelled, with_headings
 from scrapemind.reading.formats.pdf.order import in_reading_order
 from scrapemind.reading.formats.pdf.tables import header_rows, is_emphasised, tables_and_lines
@@ -69,7 +69,7 @@ class _Flow:
         self._anchor, self._is_page_top = f"page={number}", True
         where = f"{page.unread} on page {prose.tidy(page.label) or number}"
         gaps = [prose.unread(where, self._anchor)] if page.unread else []
-        figure = page.unread_box or Box()
+        figure = page.unread_box or Rect()
         stack: list[TextLine] = []
         columns = len(self._open_table[0]) if self._open_table else 0
         for part in [*tables_and_lines(lines, columns), None]:

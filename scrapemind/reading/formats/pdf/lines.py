@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from scrapemind.reading.formats.pdf import bidi
-from scrapemind.reading.formats.pdf.geometry import Box, TextLine, Word
+from scrapemind.reading.formats.pdf.geometry import Rect, TextLine, Word
 from scrapemind.reading.formats.pdf.glyphs import Glyphs
 from scrapemind.reading.formats.pdf.paper import Sheet
 
@@ -106,7 +106,7 @@ def _line(words: list[Word], glyphs: Glyphs, sheet: Sheet | None, from_right: bo
         main.size,
         bold=all(map(_BOLD.search, fonts)),
         monospaced=all(map(_MONOSPACED.search, fonts)),
-        rules=sheet.rules(left, right, main.y, main.size) if sheet else Box(),
+        rules=sheet.rules(left, right, main.y, main.size) if sheet else Rect(),
     )
 
 

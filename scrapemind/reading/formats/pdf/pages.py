@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 
 from scrapemind.reading.formats.pdf import paper
 from scrapemind.reading.formats.pdf.fonts import garbled_words
-from scrapemind.reading.formats.pdf.geometry import Box, PdfPage, Word
+from scrapemind.reading.formats.pdf.geometry import PdfPage, Rect, Word
 from scrapemind.reading.formats.pdf.glyphs import Glyphs
 from scrapemind.reading.formats.pdf.lines import is_beside, lines_of
 
@@ -58,7 +58,7 @@ def _flatten(pdf: pdfium.PdfDocument, number: int) -> list[Word]:
         elif pdf.formenv and raw.FPDFAnnot_GetFormFieldType(pdf.formenv, note) in _TICKED:
             raw.FPDFAnnot_GetRect(note, rect)
             raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
-            box = Box(rect.left, rect.bottom, rect.right, rect.top)
+            box = Rect(rect.left, rect.bottom, rect.right, rect.top)
             text = "[x]" if raw.FPDFAnnot_IsChecked(pdf.formenv, note) else "[ ]"
             y = (box.bottom + box.top) / 2 - 3
             ticks.append(Word(text, range(-1, -1), box.left, box.right, y, 10, 0, box))
@@ -125,7 +125,7 @@ def _stamps(words: list[Word]) -> set[Word]:
 
 def _note_pictures(read: PdfPage, page: pdfium.PdfPage, words: list[Word]) -> None:
     """A picture that is not merely the ground behind text may say anything."""
-    sheet = Box(*page.get_bbox())
+    sheet = Rect(*page.get_bbox())
     pictures = [box & sheet for box in _pictures(page)]
     pictures = [box for box in pictures if box.area > sheet.area / 500]
     pictures = [b for b in pictures if sum((b & w.box).area for w in words) < 0.06 * b.area]
@@ -140,13 +140,13 @@ def _note_pictures(read: PdfPage, page: pdfium.PdfPage, words: list[Word]) -> No
         read.unread, read.unread_box = "a picture", reduce(or_, pictures)
 
 
-def _pictures(page: pdfium.PdfPage) -> Iterator[Box]:
+def _pictures(page: pdfium.PdfPage) -> Iterator[Rect]:
     for thing in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
         bounds = thing.get_bounds()
         while thing.level:  # Inside a form, its own bounds are not the page's.
             thing = thing.container
             bounds = thing.get_matrix().on_rect(*bounds)
-        yield Box(*bounds)
+        yield Rect(*bounds)
 
 
 def _outlines(page: pdfium.PdfPage) -> int:

@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from scrapemind.reading.formats.pdf.geometry import Box, Word
+from scrapemind.reading.formats.pdf.geometry import Rect, Word
 from scrapemind.reading.formats.pdf.glyphs import Glyphs, address
 
 _SCALE = 1.25
@@ -28,7 +28,7 @@ Pixels = NDArray[np.uint8]
 class Sheet:
     """Pixels, addressed in the page's points."""
 
-    def __init__(self, pixels: Pixels, box: Box) -> None:
+    def __init__(self, pixels: Pixels, box: Rect) -> None:
         self.pixels, self._box = pixels, box
         self._scale: float = pixels.shape[1] / (box.right - box.left)
 
@@ -36,10 +36,10 @@ class Sheet:
         """As a word that is turned so far measures it."""
         box = self._box
         for _ in range(quarters):
-            box = Box(box.bottom, -box.right, box.top, -box.left)
+            box = Rect(box.bottom, -box.right, box.top, -box.left)
         return Sheet(np.rot90(self.pixels, -quarters), box)
 
-    def part(self, box: Box) -> Pixels:
+    def part(self, box: Rect) -> Pixels:
         """Empty if the box is off the page."""
         x, y, scale = self._box.left, self._box.top, self._scale
         rows = _span((y - box.top) * scale, (y - box.bottom) * scale)
@@ -48,7 +48,7 @@ class Sheet:
     def strike(self, word: Word) -> tuple[float, float] | None:
         """The ends of a thin line that runs through the middle of a word."""
         y, em = word.y, word.size
-        band = self.part(Box(word.left, y + 0.08 * em, word.right, y + 0.7 * em))
+        band = self.part(Rect(word.left, y + 0.08 * em, word.right, y + 0.7 * em))
         if len(band) < 3 or band.min() == band.max() or np.ptp(band[0]) > _CLEAR:
             return None
         marked = (_apart(band, band[:1]) > _CLEAR) & (_apart(band, band[-1:]) > _CLEAR)
@@ -69,7 +69,7 @@ class Sheet:
         )
         return self._x(start + 1), self._x(end + 1)
 
-    def rules(self, left: float, right: float, y: float, em: float) -> Box:
+    def rules(self, left: float, right: float, y: float, em: float) -> Rect:
         """An underline is no rule, and between two walls a rule runs from one to the other."""
         walls = self.walls(left, right, y, em)
         if math.isfinite(walls[1] - walls[0]):
@@ -77,7 +77,7 @@ class Sheet:
         columns = [self._column(x) for x in (left + 2, (left + right) / 2, right - 2)]
         above, below = self._row(y + 0.7 * em), self._row(y - 0.2 * em)
         top, bottom = _around(_edges(self.pixels[:, columns]), above, below)
-        return Box(walls[0], self._y(bottom + 1), walls[1], self._y(top + 1))
+        return Rect(walls[0], self._y(bottom + 1), walls[1], self._y(top + 1))
 
     def _row(self, y: float) -> int:
         return min(max(int((self._box.top - y) * self._scale), 0), len(self.pixels) - 1)
@@ -115,7 +115,7 @@ def _around(marks: NDArray[np.bool_], start: int, end: int) -> tuple[float, floa
 
 
 def draw(page: pdfium.PdfPage, scale: float = _SCALE) -> Sheet:
-    box, rotation = Box(*page.get_bbox()), page.get_rotation()
+    box, rotation = Rect(*page.get_bbox()), page.get_rotation()
     page.set_rotation(0)
     scale = min(scale, math.sqrt(_MOST_PIXELS / box.area))
     pixels = page.render(scale, grayscale=True, may_draw_forms=False).to_numpy().copy()
@@ -129,7 +129,7 @@ def look(page: pdfium.PdfPage, glyphs: Glyphs, words: list[Word]) -> tuple[set[W
     A word is seen if the page changes there when it is taken away. Words that others were
     written over are taken away first, so that the change is their own.
     """
-    before, box = draw(page), Box(*page.get_bbox())
+    before, box = draw(page), Rect(*page.get_bbox())
     objects = {address(thing.raw): thing for thing in page.get_objects([raw.FPDF_PAGEOBJ_TEXT])}
     depths: dict[int, int] = {}
     for word, depth in _written_over(words, Sheet(np.zeros_like(before.pixels), box)):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from scrapemind.reading.formats.grids import is_figure
-from scrapemind.reading.formats.pdf.geometry import Box, Cell, Table, TextLine
+from scrapemind.reading.formats.pdf.geometry import Cell, Rect, Table, TextLine
 
 _RULE_WIDTH = 4
 _EMPTY_ROW = 25
@@ -15,7 +15,7 @@ _EMPTY_ROW = 25
 
 def with_ruled_tables(lines: list[TextLine]) -> Iterator[TextLine | Table]:
     """The lines in their order, with each such table in the place of its first line."""
-    cells: defaultdict[Box, Cell] = defaultdict(list)
+    cells: defaultdict[Rect, Cell] = defaultdict(list)
     for line in lines:
         is_highlight = line.rules.right - line.rules.left < line.right - line.left + 2
         if math.isfinite(line.rules.area) and not is_highlight:
@@ -33,13 +33,13 @@ def with_ruled_tables(lines: list[TextLine]) -> Iterator[TextLine | Table]:
             yield tables[line]
 
 
-def _is_frame(box: Box, others: Iterable[Box]) -> bool:
+def _is_frame(box: Rect, others: Iterable[Rect]) -> bool:
     is_tall = box.top - box.bottom > 2 * _EMPTY_ROW
     return is_tall and any(box & other == other and other.area < box.area / 2 for other in others)
 
 
-def _adjoining(boxes: list[Box]) -> list[list[Box]]:
-    groups: dict[Box, list[Box]] = {}
+def _adjoining(boxes: list[Rect]) -> list[list[Rect]]:
+    groups: dict[Rect, list[Rect]] = {}
     for box in sorted(boxes, key=lambda box: (-box.top, box.left)):
         whole, members = box, [box]
         for other in [other for other in groups if _touch(box, other)]:
@@ -48,7 +48,7 @@ def _adjoining(boxes: list[Box]) -> list[list[Box]]:
     return list(groups.values())
 
 
-def _touch(box: Box, group: Box) -> bool:
+def _touch(box: Rect, group: Rect) -> bool:
     """An empty cell, row or column may lie between them."""
     shared = box & group
     reach = _EMPTY_ROW if abs(box.left - group.left) < 1 else _RULE_WIDTH
@@ -56,7 +56,7 @@ def _touch(box: Box, group: Box) -> bool:
     return is_below or abs(box.top - group.top) < 1
 
 
-def _table(cells: dict[Box, Cell]) -> Table | None:
+def _table(cells: dict[Rect, Cell]) -> Table | None:
     lefts, tops = _starts(box.left for box in cells), _starts(-box.top for box in cells)
     if len(lefts) < 2 or len(tops) < 2:
         return None

@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 
 from scrapemind.reading import limits
 from scrapemind.reading.formats.isolation import FileError
-from scrapemind.reading.formats.pdf.geometry import Bookmark, Box, Contents, PdfPage
+from scrapemind.reading.formats.pdf.geometry import Bookmark, Contents, PdfPage, Rect
 from scrapemind.reading.formats.pdf.pages import read_page
 
 _PICTURE_PIXELS = 2000
@@ -61,8 +61,8 @@ def _add_bookmarks(pdf: pdfium.PdfDocument, pages: list[PdfPage]) -> None:
             )
 
 
-def _picture(page: pdfium.PdfPage, part: Box | None) -> bytes:
-    whole, file = Box(*page.get_bbox()), io.BytesIO()
+def _picture(page: pdfium.PdfPage, part: Rect | None) -> bytes:
+    whole, file = Rect(*page.get_bbox()), io.BytesIO()
     part = part if part and not page.get_rotation() else whole
     crop = [abs(edge - outer) for edge, outer in zip(part & whole, whole, strict=True)]
     with suppress(ImportError):  # Without the extra, OCR says what to install.
