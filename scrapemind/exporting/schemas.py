@@ -116,7 +116,7 @@ class PageFile:
     reason: str | None
     """Why it is partial or stale."""
     access: Access
-    """`public`, `private` (address), `credentials` or `file`."""
+    """`public`, `private` (address or share link), `credentials` or `file`."""
     licence: str
     """The scope's licence note."""
     snapshot: str

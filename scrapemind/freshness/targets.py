@@ -145,7 +145,7 @@ def _reusable(collection: Collection, store: Store) -> Page | None:
         return None
     differs = (
         (settings.render == "always" and not page.rendered)
-        or (settings.render != "never" and page.problem == "needs_browser")
+        or (settings.render != "never" and (page.problem == "needs_browser" or page.render_skipped))
         or page.problem == "cut_short"
         or any([settings.selector, settings.ocr, settings.transcribe])
     )

@@ -180,7 +180,7 @@ def test_nothing_to_export_is_refused_and_leaves_no_folder(site, settings, expor
     with Store(settings) as store:
         store.retire(Collection.page(URL), URL, "It is gone.")
     for name, message in {
-        NAME: "Nothing is stored",
+        NAME: "has no page",
         "other": "Nothing is stored",
         URL: "gone",
     }.items():

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
+import scrapemind
 from scrapemind.errors import UsageError
 from scrapemind.results import Answer
 from scrapemind.store import Collection, Store, cache_answer, cached_answer, embed, forget, stored
@@ -179,3 +180,13 @@ def test_work_in_flight_does_not_bring_a_forgotten_page_back(settings):
         assert asker.db.value("SELECT count(*) FROM vectors") == 0
     assert not files_holding(settings.home, SECRETS[0])
     assert not (settings.home / "chroma" / PAGE.key).exists()
+
+
+def test_the_apps_copy_of_an_upload_goes_with_its_page(settings):
+    (settings.home / "uploads").mkdir(parents=True)
+    kept, gone = (settings.home.resolve() / "uploads" / name for name in ("a.txt", "b.txt"))
+    for file in (kept, gone):
+        file.write_text("The lease runs for two years.")
+    scrapemind.index([str(kept), str(gone)])
+    forget(gone.as_uri())
+    assert (kept.exists(), gone.exists()) == (True, False)

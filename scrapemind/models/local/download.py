@@ -43,6 +43,7 @@ def download(model: ModelSpec, folder: Path, progress: Progress) -> None:
     network.check_proxies()
     folder.mkdir(exist_ok=True)
     _check_room(model, folder)
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # Or building the headers makes a request of its own.
     headers = build_hf_headers(library_name="scrapemind", library_version=__version__)
     with httpx2.Client(
         headers=headers | {"Accept-Encoding": "identity"},

@@ -63,6 +63,9 @@ def forget(target: str, *, dry_run: bool = False, settings: Settings | None = No
                 for page in pages:
                     _delete_page(db, page)
             db.run(f"DELETE FROM vectors WHERE {UNNEEDED}")
+        for upload in (store.settings.home.resolve() / "uploads").glob("*"):
+            if upload.as_uri() == name:  # The app's copy of a file that was given to it.
+                upload.unlink(missing_ok=True)
         return replace(result, answers=finish_erasing(store))
 
 
