@@ -183,6 +183,12 @@ def test_the_value_is_a_slice_with_its_unit_and_bound(page, key, value):
     assert value_of([statement_excerpt(*holding(page, page[:5]))], key, "What is it?") == value
 
 
+def test_a_piece_of_a_code_block_is_no_value_for_a_how_to():
+    code = [statement_excerpt(*holding("Use:\n\n```\nListen 443\nSSLEngine on\n```", "Use"))]
+    assert value_of(code, "443", "minimal config example") is None
+    assert value_of(code, "443", "Which port is it on?") == "443"
+
+
 def test_a_key_is_found_whole_however_the_model_spelt_it():
     def marked(text, key):
         return [text[start:end] for start, end in key_span(text, key)]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scrapemind.answering.wording.excerpts import Excerpt
+from scrapemind.text.questions import asks_for_all, asks_for_code, asks_for_several, asks_how
 from scrapemind.text.tokens import is_content, is_struck, key_span, meaning, tokenize
 
 MAX_CHARS = 60
@@ -27,7 +28,11 @@ def value_of(excerpts: Sequence[Excerpt], key: str, question: str) -> str | None
     code = [piece.text for piece in pieces if piece.part.kind == "code"]
     if len(code) == 1 and len(code[0]) <= MAX_CHARS and "\n" not in code[0]:
         return code[0]
-    if sum(piece.part.kind in ("item", "code") for piece in pieces) > 1 and not key:
+    lines = sum(p.text.count("\n") + 1 for p in pieces if p.part.kind in ("item", "code"))
+    wants_all = any(
+        asks(question) for asks in (asks_how, asks_for_code, asks_for_all, asks_for_several)
+    )
+    if lines > 1 and (wants_all or not key):  # A few words would be only a piece of it.
         return None
     labels = [piece.chunk.slice(label) for piece in pieces[:1] for label in piece.labels]
     for text in [*(piece.text for piece in pieces), *labels[::-1]]:
