@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import scrapemind
-from tests.app.relays import slow_line
 from tests.support.app import Visit
 from tests.support.gemini import KEY, error, says
+from tests.support.relays import slow_line
 from tests.support.server import Reply, article
 
 PRICE = "The yearly pass costs $30."

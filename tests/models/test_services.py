@@ -9,6 +9,7 @@ from scrapemind.progress import silent
 from scrapemind.settings import Settings
 from tests.support.gemini import KEY, Raw, completion, error
 from tests.support.proxy import SocksProxy, Tinyproxy
+from tests.support.relays import slow_line
 
 QUOTE = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
 SCHEMA = {"type": "object", "properties": {"quotes": {"type": "array", "items": QUOTE}}}
@@ -144,8 +145,10 @@ def test_gemini_is_reached_through_a_proxy_unless_it_is_exempt(gemini, monkeypat
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
 def test_a_proxy_that_refuses_is_named_at_once_without_its_password(gemini, monkeypatch, scheme):
-    with Tinyproxy(("ann", "hunter2")) as proxy:
-        monkeypatch.setenv("ALL_PROXY", proxy.url.replace("hunter2", "hunter3"))
+    # Tinyproxy hangs up on a body that it has not read. That can cut its refusal off with a reset,
+    # which is rightly tried again, so a relay ends the connection in order.
+    with Tinyproxy(("ann", "hunter2")) as proxy, slow_line(proxy.url, 0) as address:
+        monkeypatch.setenv("ALL_PROXY", address.replace("//", "//ann:hunter3@"))
         monkeypatch.setenv("SCRAPEMIND_GEMINI_URL", gemini.base.replace("http", scheme))
         with pytest.raises(ModelError, match="proxy") as raised:
             ask()

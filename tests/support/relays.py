@@ -1,4 +1,4 @@
-"""What may stand between a browser and the app, on loopback: a slow line, and nginx."""
+"""What may stand between a client and a server, on loopback: a slow line, and nginx."""
 
 import queue
 import shutil
@@ -24,7 +24,7 @@ http {{
 
 @contextmanager
 def slow_line(url, seconds):
-    """The address of a relay to `url` that delays every byte, each way."""
+    """The address of a relay to `url` that delays every byte, each way, and never resets."""
 
     def carry(source, sink):
         pending = queue.SimpleQueue()
