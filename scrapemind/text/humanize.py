@@ -16,6 +16,15 @@ def span(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
 
 
+def time_left(seconds: float) -> str:
+    """An estimate, which is only as exact as it can be trusted."""
+    if seconds < 60:
+        return "under a minute left"
+    if seconds < 2 * 3600:
+        return f"about {seconds / 60:.0f} min left"
+    return f"about {seconds / 3600:.0f} hours left" if seconds < 86400 else "over a day left"
+
+
 def ago(moment: datetime) -> str:
     seconds = (datetime.now(UTC) - moment).total_seconds()
     return "just now" if seconds < 60 else f"{span(seconds)} ago"

@@ -17,7 +17,7 @@ from scrapemind.ui import sharing
 from scrapemind.ui.tab import Tab
 
 COOKIE = "scrapemind"
-_FIELDS = ("url", "mode", "question", "draft", "questions", "model", "gemini_key")
+_FIELDS = ("url", "mode", "question", "draft", "questions", "gemini_key")
 _KEPT_SECONDS = 3600
 _KEPT_TABS = 200
 

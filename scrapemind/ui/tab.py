@@ -36,6 +36,9 @@ class Tab:
     """What is wrong with the form."""
     to_type: str | None = None
     """What is to replace the text in the URL box."""
+    model: str = ""
+    model_box: int = 0
+    """Counts up to give the choice of model a new box, which no late redraw can set back."""
     render: str = ""
     rendered: frozenset[Target] = frozenset()
     """Where the user asked for a browser, which later questions then need too."""
@@ -60,7 +63,7 @@ class Tab:
         chosen = {
             "tenant": self.tenant,
             "gemini_key": st.session_state.get("gemini_key", "").strip(),
-            "model": st.session_state.get("model"),
+            "model": self.model,
             "render": "always" if target in self.rendered else self.render,
             "cookies": self.cookies and self.cookies.path,
             "allow_private": target == sample.target(),

@@ -10,9 +10,9 @@ from scrapemind import warm_up
 from scrapemind.models.registry import EMBEDDER, LOCAL, LOCAL_SMALL, MULTILINGUAL_EMBEDDER, RERANKER
 from scrapemind.settings import Settings
 from scrapemind.ui import sample
-from tests.app.relays import nginx
 from tests.support.app import FROM_CHECKOUT, ROOT, App, Visit
 from tests.support.gemini import KEY
+from tests.support.relays import nginx, slow_line
 from tests.support.server import Reply, Server, article
 
 MANUAL = (ROOT / "docs/app.md").read_text(encoding="utf-8")
@@ -110,8 +110,11 @@ def test_passages_show_during_a_download_that_failed_once_and_outlives_a_reload(
 
     ended = threading.Event()
     hub.fallback = Reply("", 404)
-    with App(tmp_path, SCRAPEMIND_MODEL="local", **hub.variables) as app:
-        visit = Visit(context, app.url)
+    with (
+        App(tmp_path, SCRAPEMIND_MODEL="local", **hub.variables) as app,
+        slow_line(app.url, 0.15) as address,  # Redraws still name the old model after a choice.
+    ):
+        visit = Visit(context, address)
         failure = visit.page.get_by_role("alert")
         expect(failure).to_contain_text("could not be downloaded")
         expect(failure).not_to_contain_text("HF_")
@@ -124,6 +127,7 @@ def test_passages_show_during_a_download_that_failed_once_and_outlives_a_reload(
         expect(visit.card).to_contain_text("of 3,135 MB")
         visit.button("Use the small model").click()
         expect(visit.card).to_contain_text("Model: local-small")
+        expect(visit.sidebar.locator("[role=combobox]")).to_have_value("Local, small")
         visit.button("Start a new conversation").click()
         expect(visit.card).to_have_count(0)
         expect(failure).to_have_count(0)

@@ -149,20 +149,23 @@ def test_a_disk_without_room_is_found_before_any_request(server, monkeypatch):
     assert not server.requests
 
 
-def test_progress_gives_the_size_and_the_time_left(server, clock):
+@pytest.mark.parametrize(
+    ("pace", "left"), [(1000, "about 10 min"), (50, "about 3 hours"), (2, "over a day")]
+)
+def test_progress_gives_the_size_and_the_time_left(server, clock, pace, left):
     steps = []
 
     def slowly(step):
-        """Each byte takes a millisecond."""
+        """The pace is in bytes a second."""
         steps.append(step)
-        clock.monotonic = lambda: (step.done or 0) / 1000
+        clock.monotonic = lambda: (step.done or 0) / pace
 
     clock.monotonic = lambda: 0
     server.add(PATH, serves(cut_at=400_000))
     obtain(slowly)
     assert (steps[0].detail, steps[0].total) == ("Downloading acme/tiny (1 MB, once)", len(BODY))
     details = [step.detail for step in steps if step.done == 400_000]
-    assert "Downloading acme/tiny (1 MB, once; about 10 min left)" in details
+    assert f"Downloading acme/tiny (1 MB, once; {left} left)" in details
 
 
 def test_a_second_download_waits_in_view_for_the_first(server):

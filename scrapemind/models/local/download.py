@@ -19,6 +19,7 @@ from scrapemind.models import network
 from scrapemind.models.local.seal import sha256
 from scrapemind.models.registry import ModelFile, ModelSpec
 from scrapemind.progress import Progress, Step
+from scrapemind.text.humanize import time_left
 
 _FRUITLESS_TRIES = 3
 """A file is given up after this many tries in a row that add nothing to it."""
@@ -173,8 +174,7 @@ class _Gauge:
         now, gained = time.monotonic(), held - self._held_at_start
         if gained > 0 and now - self._estimated >= _ESTIMATE_SECONDS:
             seconds = (self._model.size - held) * (now - self._started) / gained
-            left = f"about {round(seconds / 60)} min" if seconds >= 60 else "under a minute"
-            self._estimated, self._time_left = now, f"; {left} left"
+            self._estimated, self._time_left = now, f"; {time_left(seconds)}"
         self._report(held, f" ({self._model.download_mb:,} MB, once{self._time_left})")
 
     def hold(self, held: int, cause: str) -> None:

@@ -29,6 +29,7 @@ from scrapemind.sites.engine.workers import Workers
 from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.sitemaps import Listing
 from scrapemind.store.crawls import Entry
+from scrapemind.text.humanize import time_left
 
 log = logging.getLogger(__name__)
 
@@ -235,10 +236,7 @@ class Coordinator:
         rate = self._visited / max(self._reported - self._started, 1e-3)
         detail = f"{rate:.1f} pages/s"
         if rate and left:
-            eta = left / rate
-            detail += (
-                f", about {eta:.0f} s left" if eta < 120 else f", about {eta / 60:.0f} min left"
-            )
+            detail += f", {time_left(left / rate)}"
         progress(Step("crawl", detail, self._visited, self._visited + left))
 
 

@@ -30,14 +30,16 @@ def show(tab: Tab) -> None:
     st.html(tag("h2.sm-heading", "Model"))
     statement = st.empty()
     configured, is_shared = runtime.settings(), sharing.is_shared()
+    choices = list(dict.fromkeys([configured.model, *([GEMINI.name] if is_shared else _NAMES)]))
     st.selectbox(
         "Answer with",
-        list(dict.fromkeys([configured.model, *([GEMINI.name] if is_shared else _NAMES)])),
+        choices,
+        choices.index(tab.model or configured.model),
         format_func=lambda model: _NAMES.get(model, model),
-        key="model",
+        key=f"model-{tab.model_box}",
         filter_mode=None,
-        on_change=_stop_waiting,
-        args=[tab],
+        on_change=_picked,
+        args=[tab, tab.model_box],
     )
     st.text_input(
         "Gemini key",
@@ -111,14 +113,21 @@ def _lighter_choices(tab: Tab) -> None:
         st.html(tag("p.sm-note", "Gemini needs no download: choose it in the sidebar."))
 
 
+def _picked(tab: Tab, box: int) -> None:
+    """A redraw that was already on its way still reports what the last box held."""
+    if box == tab.model_box:
+        _choose(tab, state[f"model-{box}"])
+
+
 def _use_small_model(tab: Tab) -> None:
-    state.model = LOCAL_SMALL.name
-    _stop_waiting(tab)
+    tab.model_box += 1
+    _choose(tab, LOCAL_SMALL.name)
     runtime.models().stop.set()
 
 
-def _stop_waiting(tab: Tab) -> None:
-    """What waits for a download goes to the model that has just been chosen."""
+def _choose(tab: Tab, model: str) -> None:
+    """What waits for a download goes to this model instead."""
+    tab.model = model
     for turn in tab.turns if jobs.download() else []:
         if not turn.job.done:
             tab.retry(turn)
