@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import threading
@@ -255,7 +256,7 @@ def test_progress_gives_the_rate_and_the_time_left(site):
     site.pages(4)
     steps = []
     site.crawl(delay=0.06, progress=steps.append)
-    assert any("pages/s, about" in step.detail for step in steps)
+    assert any(re.search("pages/s, .* left", step.detail) for step in steps)
     assert [(s.done, s.total) for s in steps if s.total][-1] == (5, 5)
 
 
