@@ -11,12 +11,16 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+from scrapemind.cli.deferring import defer_unused_imports
+
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
 def main() -> NoReturn:
     # Start-up makes a million objects that all stay alive: collecting among them is wasted time.
-    gc.set_threshold(100_000, 10, 10)
+    gc.set_threshold(500_000, 10, 10)
+    sys.setswitchinterval(0.001)  # A model's thread needs the GIL often, and only for a moment.
+    defer_unused_imports()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stop as tidily as for Ctrl-C.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # Closed by whoever started us, as some schedulers do.

@@ -152,6 +152,7 @@ def _blank_unused(graph: Path) -> None:
 
 @contextmanager
 def _opened(path: Path) -> Iterator["ClientAPI"]:
+    importlib.import_module("chromadb")  # Whole, in case `warm_up` is halfway through it.
     from chromadb.api.client import Client
     from chromadb.errors import ChromaError
 
