@@ -1,18 +1,25 @@
 """Load the models ahead of their use, so that it overlaps with imports and the fetch."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
 from scrapemind.errors import ModelError
-from scrapemind.models.local import hub
+from scrapemind.models.local import hub, runtime
 from scrapemind.models.local.encoders import LocalEmbedder, Reranker
 from scrapemind.models.local.reader import Reader
-from scrapemind.models.registry import RERANKER, ModelSpec, choose_model, local_embedder
+from scrapemind.models.registry import (
+    MULTILINGUAL_RERANKER,
+    RERANKER,
+    ModelSpec,
+    choose_model,
+    local_embedder,
+)
 from scrapemind.progress import Progress, silent
 from scrapemind.settings import Settings
+from scrapemind.text.questions import language_of
 
 
 def warm_up(settings: Settings | None = None, progress: Progress = silent) -> None:
@@ -28,12 +35,31 @@ def are_ready(settings: Settings) -> bool:
     return all(hub.is_ready(model, settings) for model in _loaders(settings, silent, reader=True))
 
 
-def start(settings: Settings, *, reader: bool, batched: bool = False) -> None:
-    """Begin loading those that are on disk. A download waits until it is known to be needed."""
-    loaders = _loaders(settings, silent, reader=reader, batched=batched)
+def start(
+    settings: Settings,
+    question: str = "",
+    languages: Sequence[str] = (),
+    *,
+    reader: bool,
+    batched: bool = False,
+) -> None:
+    """Begin loading those that are on disk. A download waits until it is known to be needed.
+
+    The question and the pages' `languages` say which will be used. Until the pages are known, the
+    question is a guess, for which no model that is loaded already is given up.
+    """
+    if runtime.has_loaded() and not languages:
+        return
+
+    def knows(word: str) -> bool:
+        return not hub.is_ready(RERANKER, settings) or Reranker(settings, silent).knows(word)
 
     def load_all() -> None:
         with suppress(ModelError):  # It is raised again where the model is used.
+            if not (asked_in := language_of(question, knows)):
+                return
+            english = {asked_in, *languages} <= {"en", ""}
+            loaders = _loaders(settings, silent, reader=reader, batched=batched, english=english)
             for model, load in loaders.items():
                 if hub.is_ready(model, settings):
                     load()
@@ -42,12 +68,18 @@ def start(settings: Settings, *, reader: bool, batched: bool = False) -> None:
 
 
 def _loaders(
-    settings: Settings, progress: Progress, *, reader: bool, batched: bool = False
+    settings: Settings,
+    progress: Progress,
+    *,
+    reader: bool,
+    batched: bool = False,
+    english: bool = True,
 ) -> dict[ModelSpec, Callable[[], object]]:
     loaders: dict[ModelSpec, Callable[[], object]] = {}
-    if embedder := local_embedder(settings):
+    if embedder := local_embedder(settings, english=english):
         loaders[embedder] = LocalEmbedder(embedder, settings, progress).load
-    loaders[RERANKER] = partial(Reranker, settings, progress)
-    if reader and (weights := choose_model(settings, public=True).weights):
+    reranker = RERANKER if english else MULTILINGUAL_RERANKER
+    loaders[reranker] = partial(Reranker, settings, progress, reranker)
+    if reader and english and (weights := choose_model(settings, public=True).weights):
         loaders[weights] = partial(Reader, weights, settings, progress, batched=batched)
     return loaders

@@ -80,8 +80,7 @@ def search(
     """The chunks that `ask` would answer from, best first. No language model reads them."""
     question = cleaned(question)
     with open_context(settings or Settings(), progress, as_of=as_of) as context:
-        loading.start(context.settings, reader=False)
-        corpus = make_fresh(target, context)
+        corpus = _corpus(target, question, context, reader=False)
         if not corpus.collections:
             raise ScrapeMindError(corpus.why_unreadable)
         return evidence.shown(retrieve(question, corpus, context).found)
@@ -104,8 +103,7 @@ def _ask(
     on_found: OnFound | None = None,
 ) -> Answer:
     watch = Stopwatch()
-    loading.start(context.settings, reader=True, batched=context.batched)
-    corpus = make_fresh(target, context)
+    corpus = _corpus(target, typed, context, reader=True)
     watch.lap("read")
     if not corpus.collections:
         return Answer(
@@ -129,6 +127,15 @@ def _ask(
         entry.put(answer)
     message = " ".join(filter(None, [answer.message, *_notes(answer, question)]))
     return replace(answer, message=message, usage=context.meter.usage, timings=watch.laps())
+
+
+def _corpus(target: Target, question: str, context: CallContext, *, reader: bool) -> Corpus:
+    """The models are loaded meanwhile."""
+    load = partial(
+        loading.start, context.settings, question, reader=reader, batched=context.batched
+    )
+    load()
+    return make_fresh(target, context, on_read=load)
 
 
 def _support(corpus: Corpus, context: CallContext, reading: str) -> float:

@@ -30,8 +30,11 @@ class AskRunner:
     chunks: bool
 
     def ask(self, target: "Target", question: str, earlier: Sequence[str] = ()) -> int:
+        from scrapemind.answering import loading
+
         session = self.session
         session.question = question
+        loading.start(session.settings, question, reader=True)  # While `ask` is being imported.
         answer = scrapemind.ask(
             target, question, earlier=earlier, as_of=self.as_of, **session.context
         )

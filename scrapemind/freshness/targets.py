@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import UTC, datetime
 from weakref import WeakValueDictionary
@@ -59,10 +59,18 @@ class Corpus:
         return " ".join(f"{p.url}: {p.reason}" if len(pages) > 1 else str(p.reason) for p in pages)
 
 
-def make_fresh(target: Target, context: CallContext) -> Corpus:
-    """Read, store and embed what is due. Threads with one target take turns, to do it once."""
+def make_fresh(
+    target: Target, context: CallContext, on_read: Callable[[list[str]], None] | None = None
+) -> Corpus:
+    """Read, store and embed what is due. Threads with one target take turns, to do it once.
+
+    `on_read` hears the main language of each page or site, before anything is embedded.
+    """
     with _turns.setdefault(repr(target), threading.Lock()):
         corpus = _read_due(target, context)
+        if on_read:
+            spoken = (context.store.languages(c, as_of=context.as_of) for c in corpus.collections)
+            on_read([next(iter(shares), "") for shares in spoken])
         for collection in corpus.collections:
             if collection.kind == "page":
                 make_searchable(collection, context)

@@ -148,7 +148,7 @@ def _verify(
 ) -> Verification:
     claim, watch = _cleaned(claim), Stopwatch()
     with open_context(settings, progress, as_of=as_of, batched=batched) as context:
-        loading.start(settings, reader=True, batched=batched)
+        loading.start(settings, claim, reader=True, batched=batched)
         corpus = source if isinstance(source, Corpus) else make_fresh(source, context)
         watch.lap("read")
         result = verdict_on(claim, corpus, context)

@@ -14,29 +14,28 @@ from scrapemind.models.registry import RERANKER, ModelSpec
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
 
-_MAX_TOKENS = 256
 _BATCH_TOKENS = 600  # Small batches of like length waste no work on padding, and stay in cache.
 
 
 class _Bert:
     def __init__(self, folder: Path) -> None:
         import ctranslate2
-        from tokenizers import Tokenizer
+
+        from scrapemind.models.local.tokenizing import tokenizing
 
         self.folder = folder
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(_MAX_TOKENS)
+        self.tokenizer = tokenizing(folder / "tokenizer.json")
         self._model = ctranslate2.Encoder(
             str(folder), inter_threads=runtime.cores(), intra_threads=1
         )
 
     def run(self, texts: Sequence[str | tuple[str, str]]) -> Iterator[tuple[int, int, int, Any]]:
         """Yield each text's index and length in tokens, and its row and batch of outputs."""
-        encoded = self.tokenizer.encode_batch_fast(list(texts))
+        encoded = self.tokenizer.encode(texts)
+        lengths = [len(one.ids) for one in encoded]
         batches: list[list[int]] = []
-        for n in sorted(range(len(texts)), key=lambda n: -len(encoded[n])):
-            if not batches or (len(batches[-1]) + 1) * len(encoded[batches[-1][0]]) > _BATCH_TOKENS:
+        for n in sorted(range(len(texts)), key=lambda n: -lengths[n]):
+            if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > _BATCH_TOKENS:
                 batches.append([])
             batches[-1].append(n)
 
@@ -46,7 +45,7 @@ class _Bert:
 
         with ThreadPoolExecutor(runtime.cores()) as pool:
             for batch, output in zip(batches, pool.map(forward, batches), strict=True):
-                yield from ((n, len(encoded[n]), row, output) for row, n in enumerate(batch))
+                yield from ((n, lengths[n], row, output) for row, n in enumerate(batch))
 
 
 class LocalEmbedder:
@@ -81,7 +80,7 @@ class Reranker:
 
     def knows(self, word: str) -> bool:
         """Whether a lower-case word is in the vocabulary. Only the English model can tell."""
-        return self._bert.tokenizer.token_to_id(word) is not None
+        return self._bert.tokenizer.knows(word)
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the question, as log-odds from about -11 to 11."""

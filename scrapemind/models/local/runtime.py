@@ -8,17 +8,20 @@ from contextlib import suppress
 from math import ceil
 from pathlib import Path
 from typing import Any, Literal, TypeVar
+from weakref import WeakValueDictionary
 
 from scrapemind.models.local import hub
-from scrapemind.models.registry import ModelSpec
+from scrapemind.models.registry import MULTILINGUAL_RERANKER, ModelSpec
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
 
 T = TypeVar("T")
 _MAX_THREADS = 8  # These models are too small to gain from more.
 
-_loaded: dict[Path, tuple[object, Any]] = {}
-_loading: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+_running: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_kept: dict[str, object] = {}
+"""By its place, each model that stays in memory when nobody is using it."""
+_locks: defaultdict[str, threading.RLock] = defaultdict(threading.RLock)
 
 
 def load(
@@ -29,20 +32,32 @@ def load(
     progress: Progress,
     *options: object,
 ) -> T:
-    """`start` the model from its folder, once for all that ask for it with the same options."""
+    """`start` the model from its folder, once for all that ask for it with the same options.
+
+    The reader and the multilingual reranker do not both fit in the memory that we promise. They
+    serve different languages, so they take turns in one place.
+    """
 
     def convert(source: Path, target: Path) -> None:
         from scrapemind.models.local import convert
 
         {"bert": convert.bert, "t5": convert.t5}[family](source, target)
 
-    key = settings.model_cache / model.name
-    with _loading[key]:
-        if key not in _loaded or _loaded[key][0] != options:
-            _loaded.pop(key, None)  # Two copies would not fit in the memory that we promise.
-            _loaded[key] = options, start(hub.obtain(model, convert, settings, progress), *options)
-        running: T = _loaded[key][1]
+    key = settings.model_cache, model.name, *options
+    place = "reader" if family == "t5" or model == MULTILINGUAL_RERANKER else model.name
+    with _locks[model.name]:
+        running: T | None = _running.get(key)
+        if running is None:
+            folder = hub.obtain(model, convert, settings, progress)
+            with _locks[place]:
+                _kept.pop(place, None)
+                running = _kept[place] = _running[key] = start(folder, *options)
+        _kept[place] = running
     return running
+
+
+def has_loaded() -> bool:
+    return bool(_kept)
 
 
 def cores() -> int:
