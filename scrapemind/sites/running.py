@@ -12,6 +12,7 @@ from scrapemind.progress import Progress, Step
 from scrapemind.reading.http.credentials import Credentials
 from scrapemind.settings import Settings
 from scrapemind.sites.analysis.site_wide import analyse_site
+from scrapemind.sites.embedding_ahead import EmbeddingAhead
 from scrapemind.sites.engine import strangers, visit
 from scrapemind.sites.engine.census import take_census
 from scrapemind.sites.engine.cluster import Cluster
@@ -27,6 +28,7 @@ from scrapemind.sites.scope.rules import OUTSIDE, Rules, folder_of
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Collection, Store, embed
 from scrapemind.store.crawls import CrawlRun, RunKind
+from scrapemind.store.index.embedding import PageRank
 
 MAX_MOVES = 3
 
@@ -81,7 +83,11 @@ def run_site(
     guessed = typed_urls or (crawl.unfinished and kind != "retry" and _is_implied(scope))
     discovery = Discovery(crawl, Rules(scope, signed_in=signed_in), run, summary)
     outcomes = Outcomes(crawl, discovery, summary)
-    with _visit_config(context, discovery.rules, crawl, typed_urls) as config:
+    embeds_here = context.embed and not (dry_run or isinstance(context.workers, Cluster))
+    with (
+        _visit_config(context, discovery.rules, crawl, typed_urls) as config,
+        EmbeddingAhead(crawl, discovery.inbound, enabled=embeds_here) as ahead,
+    ):
         coordinator = Coordinator(config, context.workers, crawl, discovery, outcomes)
         coordinator.seeds_only = dry_run
         discovery.begin()
@@ -100,7 +106,8 @@ def run_site(
     else:
         for entry, change in outcomes.readings.items():
             summary.count(change, entry.url)
-        _make_searchable(summary, context, crawl, discovery.rules)
+        summary.embedded = ahead.chunks
+        _make_searchable(summary, context, crawl, discovery)
     run.finished_at = time.time()
     summary.seconds = round(run.finished_at - run.started_at, 2)
     after = crawl.health(run.finished_at)
@@ -149,13 +156,13 @@ def _visit_config(
 
 
 def _make_searchable(
-    summary: CrawlSummary, context: RunContext, crawl: CrawlState, rules: Rules
+    summary: CrawlSummary, context: RunContext, crawl: CrawlState, discovery: Discovery
 ) -> None:
     context.progress(Step("crawl", "Looking for duplicates and boilerplate"))
-    analyse_site(crawl, rules, context.workers)
+    analyse_site(crawl, discovery.rules, context.workers)
     context.workers.rest(idle=not context.stop.is_set())
     if context.embed and crawl.profiles and not context.stop.is_set():
-        summary.embedded = embed_collection(context, crawl.collection)
+        summary.embedded += embed_collection(context, crawl.collection, discovery.inbound)
     if context.stop.is_set():
         summary.stopped = "interrupted"
 
@@ -243,11 +250,15 @@ def _may_be_signed_out(
         )
 
 
-def embed_collection(context: RunContext, collection: Collection) -> int:
+def embed_collection(
+    context: RunContext, collection: Collection, rank: PageRank | None = None
+) -> int:
     """Make the vectors that are lacking, and count the chunks that needed them."""
     from scrapemind.models.embedders import embedder_for
 
     store, progress = context.store, context.progress
     local = embedder_for(context.settings, store.languages(collection), progress)
     embedder, at_once = context.workers.embedder(local)
-    return embed(store, collection, embedder, None, progress, at_once=at_once, stop=context.stop)
+    return embed(
+        store, collection, embedder, None, progress, at_once=at_once, stop=context.stop, rank=rank
+    )

@@ -4,7 +4,7 @@ from scrapemind.store.answers import cache_answer, cached_answer, clear_answers
 from scrapemind.store.collection import Collection, PageFilter
 from scrapemind.store.copies import PageInfo
 from scrapemind.store.index.chroma_folder import warm_up
-from scrapemind.store.index.embedding import embed
+from scrapemind.store.index.embedding import embed, embed_ahead
 from scrapemind.store.index.searching import Candidates, Hit, search
 from scrapemind.store.meter import Meter, estimate_tokens
 from scrapemind.store.prepared import Prepared, prepare
@@ -30,6 +30,7 @@ __all__ = [
     "cached_answer",
     "clear_answers",
     "embed",
+    "embed_ahead",
     "estimate_tokens",
     "forget",
     "history",

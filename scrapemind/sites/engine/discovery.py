@@ -95,9 +95,9 @@ class Discovery:
                 frontier.near.add(fingerprint(entry.url))
                 if entry in frontier:
                     self.queue(entry)
-            if first_time and entry and entry in frontier:
+            if first_time and entry:
                 self._inbound[key := fingerprint(entry.url)] += 1
-                if self._inbound[key].bit_count() == 1:
+                if entry in frontier and self._inbound[key].bit_count() == 1:
                     self.queue(entry)
 
     def leave_alone(self, actions: Iterable[str]) -> None:
@@ -122,7 +122,11 @@ class Discovery:
             self.queue(entry)
 
     def queue(self, entry: Entry) -> None:
-        self.frontier.push(entry, inbound=self._inbound[fingerprint(entry.url)], now=time.time())
+        self.frontier.push(entry, inbound=self.inbound(entry.url), now=time.time())
+
+    def inbound(self, url: str) -> int:
+        """How many of the pages read so far link to a URL."""
+        return self._inbound[fingerprint(url)]
 
     def retire(self, entry: Entry) -> None:
         """Take a page out of service, if it is in, and give its place in the budget back."""

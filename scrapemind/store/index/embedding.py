@@ -1,7 +1,7 @@
 """Make the vectors that a collection lacks, in batches that are kept as they finish."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 BATCH_CHUNKS = 25
 _INDEXED_AT_ONCE = 15_000
 
+PageRank = Callable[[str], float]
+"""From a page's URL. The highest is embedded first."""
+
 
 def embed(
     store: Store,
@@ -38,6 +41,7 @@ def embed(
     as_of: date | None = None,
     at_once: int = 1,
     stop: Event | None = None,
+    rank: PageRank | None = None,
 ) -> int:
     """Embed the texts that have no vector yet, and count the chunks that needed any.
 
@@ -50,9 +54,23 @@ def embed(
     job = _EmbeddingRun(store, collection, embedder, meter, progress, at_once, stop)
     if collection.kind == "page" and not as_of:
         job.serve(View(view.collection, waiting=True))
-    job.fill(view)
+    job.fill(view, rank)
     if not as_of and (job.chunks_embedded or store.chroma(collection.key).is_behind()):
         job.update_index(view)
+    return job.chunks_embedded
+
+
+def embed_ahead(
+    store: Store, site: Collection, embedder: "Embedder", rank: PageRank, stop: Event
+) -> int:
+    """For a site that is still changing: its index is left to a search, or to a last `embed`."""
+    job = _EmbeddingRun(store, site, embedder, Meter(store.settings), silent, 1, stop)
+    job.fill(View(store.find(site) or 0), rank)
+    if job.chunks_embedded:
+        folder = store.chroma(site.key)
+        with folder.locked():
+            if folder.is_whole():
+                folder.mark(behind=True)
     return job.chunks_embedded
 
 
@@ -82,7 +100,7 @@ class _EmbeddingRun:
     def serve(self, waiting: View) -> None:
         """Embed the waiting version and put it in service, or any that replaces it meanwhile."""
         db, sql = self.store.db, f"SELECT v.id FROM {VERSIONS} WHERE {waiting.where}"
-        lacked: list[int] = []
+        lacked: dict[int, str] = {}
         while db.value(sql, waiting.values()) and not self.stop.is_set():
             self.fill(waiting)
             with db.writing():
@@ -93,9 +111,11 @@ class _EmbeddingRun:
                     raise damaged(db.path)
             lacked = lacking
 
-    def fill(self, view: View) -> None:
+    def fill(self, view: View, rank: PageRank | None = None) -> None:
         db = self.store.db
-        chunks = vectors.lacking(db, view, self.embedder)
+        urls = vectors.lacking(db, view, self.embedder)
+        ranks = {url: rank(url) if rank else 0 for url in set(urls.values())}
+        chunks = sorted(urls, key=lambda chunk: -ranks[urls[chunk]])
         batches = [chunks[n : n + BATCH_CHUNKS] for n in range(0, len(chunks), BATCH_CHUNKS)]
         for hashes, matrix in self._made(batches):
             with db.writing():

@@ -34,13 +34,11 @@ def census(db: Database, view: View, embedder: "Embedder") -> tuple[list[int], b
     return [digest for digest, made in rows.items() if made], not all(rows.values())
 
 
-def lacking(db: Database, view: View, embedder: "Embedder") -> list[int]:
-    """The chunks in view that lack a vector."""
-    return db.column(
-        f"""SELECT DISTINCT p.chunk FROM {PASSAGES}
-            WHERE {view.where} AND NOT {_exists(embedder)} ORDER BY 1""",
-        view.values(e=embedder.name),
-    )
+def lacking(db: Database, view: View, embedder: "Embedder") -> dict[int, str]:
+    """The chunks in view that lack a vector, each with its page's URL."""
+    sql = f"""SELECT DISTINCT p.chunk, g.url FROM {PASSAGES}
+              WHERE {view.where} AND NOT {_exists(embedder)} ORDER BY 1"""
+    return dict(db.rows(sql, view.values(e=embedder.name)))
 
 
 def known(db: Database, embedder: "Embedder", hashes: Iterable[int]) -> set[int]:
