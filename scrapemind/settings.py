@@ -33,7 +33,7 @@ logging.getLogger("dotenv").addHandler(logging.NullHandler())  # It warns of lin
 
 def _gemini_key() -> SecretStr | None:
     """The key from the environment, else from `./.env`, which may set nothing else."""
-    return _key_in(os.environ) or _key_in(_dotenv())
+    return _key_in(os.environ) or _key_in(dotenv())
 
 
 def _key_in(variables: Mapping[str, str | None]) -> SecretStr | None:
@@ -43,7 +43,7 @@ def _key_in(variables: Mapping[str, str | None]) -> SecretStr | None:
     return None
 
 
-def _dotenv() -> Mapping[str, str | None]:
+def dotenv() -> Mapping[str, str | None]:
     """The file may be another program's, so nothing in it is a reason to stop."""
     try:
         data = Path(".env").read_bytes()

@@ -116,6 +116,9 @@ class Session:
         if isinstance(error, ScrapeMindError):
             return error
         logging.getLogger(__name__).debug("failed", exc_info=error)
+        if isinstance(error, ImportError):
+            said = str(error).strip().rpartition("\n")[2][:300]
+            return ScrapeMindError(f"A library cannot be loaded ({said}). Run `scrapemind doctor`.")
         if isinstance(error, OSError) and error.strerror:
             place = f": {error.filename}" if error.filename else ""
             return ScrapeMindError(f"{error.strerror}{place}. Put that right, and try again.")

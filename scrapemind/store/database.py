@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -170,14 +171,22 @@ class Database:
 
 
 def _require_sqlite() -> None:
+    advice = "Use a Python from python.org, conda-forge or uv, or upgrade the system's SQLite."
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         found, needed = (
             ".".join(map(str, v)) for v in (sqlite3.sqlite_version_info, OLDEST_SQLITE)
         )
         raise StoreError(
-            f"This Python has SQLite {found}, and ScrapeMind needs {needed} or later. Use a Python "
-            "from python.org, conda-forge or uv, or upgrade the system's SQLite."
+            f"This Python has SQLite {found}, and ScrapeMind needs {needed} or later. {advice}"
         )
+    if "fts5" not in _modules():
+        raise StoreError(f"This Python's SQLite lacks FTS5, its full-text search. {advice}")
+
+
+@cache
+def _modules() -> frozenset[str]:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        return frozenset(name for (name,) in connection.execute("PRAGMA module_list"))
 
 
 def _make_ready(path: Path) -> None:

@@ -16,7 +16,7 @@ from scrapemind.settings import Settings
 from scrapemind.sites.scope.definition import Scope
 
 PACKAGE = Path(scrapemind.__file__).parent
-NEVER_IN_THE_APP = ("cli", "evaluation", "doctor.py", "mcp_server.py", "remedies.py", "server.py")
+NEVER_IN_THE_APP = ("cli", "evaluation", "doctor", "mcp_server.py", "remedies.py", "server.py")
 KEYS = [name for name in (*Settings.model_fields, *Scope.model_fields) if "_" in name]
 OUT_OF_REACH = re.compile(
     rf"(?<![\w-])--\w|`|\b[A-Z]{{2,}}_[A-Z]|scrapemind \w|pip install|\b({'|'.join(KEYS)})\b"

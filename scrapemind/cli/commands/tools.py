@@ -21,7 +21,7 @@ def ui(session: Session, port: int | None, no_browser: bool) -> None:
 @options.command(json=False)
 @options.model
 def mcp(session: Session) -> None:
-    """Serve ask, search and read to an MCP client.
+    """Serve the tools of ScrapeMind to an MCP client.
 
     Speaks over standard input and output. The client may name public URLs and crawled sites.
     """
@@ -36,13 +36,14 @@ def mcp(session: Session) -> None:
 @options.command()
 @options.model
 def doctor(session: Session) -> int:
-    """Check the store, models, key and browser.
+    """Check all that can stop a first answer.
 
-    Makes no request. Exits with 5 if something is broken, but not if it is merely absent.
+    If a model is missing, its first bytes are downloaded. A key is not tried. Exits with 5 if
+    something is broken, but not if it is merely absent.
     """
     from scrapemind.doctor import examine
 
-    findings = examine(session.settings)
+    findings = list(examine(session.settings))
     session.show_all(findings, doctor_view)
     return ScrapeMindError.exit_code * any(finding.state == "broken" for finding in findings)
 

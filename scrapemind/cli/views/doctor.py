@@ -8,7 +8,12 @@ from scrapemind.cli.views.printout import Printout
 if TYPE_CHECKING:
     from scrapemind.doctor import Finding
 
-_MARKS = {"ok": ("✓", "green"), "absent": ("-", "dim"), "broken": ("✗", "bold red")}
+_MARKS = {
+    "ok": ("✓", "green"),
+    "absent": ("-", "dim"),
+    "warning": ("!", "yellow"),
+    "broken": ("✗", "bold red"),
+}
 
 
 def doctor_view(out: Printout, findings: Sequence["Finding"]) -> None:

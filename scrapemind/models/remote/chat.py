@@ -62,12 +62,21 @@ def complete(model: str, prompt: Prompt, settings: Settings) -> Completion:
     """One attempt, with `model` being `gemini` or `PROVIDER:NAME`. May raise `Transient`."""
     from langsmith import tracing_context
 
-    provider, _, name = (part.strip() for part in model.partition(":"))
-    provider = provider.lower().replace("-", "_")
+    provider, name = _parts(model)
     with tracing_context(enabled=False):  # A variable set for another project would upload pages.
         if answer_model(model).is_gemini:
             return _gemini(name, prompt, settings)
         return _other(provider, name, prompt)
+
+
+def check_provider(model: str) -> None:
+    """Raise `ModelError` if LangChain cannot make a client for `PROVIDER:NAME`. Nothing is sent."""
+    _client(*_parts(model), Prompt("", "", {}))
+
+
+def _parts(model: str) -> tuple[str, str]:
+    provider, _, name = (part.strip() for part in model.partition(":"))
+    return provider.lower().replace("-", "_"), name
 
 
 def _gemini(name: str, prompt: Prompt, settings: Settings) -> Completion:

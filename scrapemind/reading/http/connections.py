@@ -42,6 +42,10 @@ _BAD_HEADER = re.compile(
 logging.getLogger("httpcore2.http11").setLevel(logging.INFO)
 
 
+def tls_context() -> ssl.SSLContext:
+    return _tls(*map(os.getenv, _AUTHORITY_FILES))
+
+
 @cache
 def _tls(*files: str | None) -> ssl.SSLContext:
     """Trusts the system's authorities, Mozilla's for a Python that finds none, and the user's."""
@@ -205,7 +209,7 @@ class Connections:
     def _pool(self, route: Route, secure: bool) -> httpcore2.ConnectionPool:
         """A connection to a private address never serves a request that was routed as public."""
         pool = httpcore2.ConnectionPool(
-            ssl_context=_tls(*map(os.getenv, _AUTHORITY_FILES)) if secure else None,  # It is slow.
+            ssl_context=tls_context() if secure else None,  # It is slow.
             max_connections=None,
             max_keepalive_connections=_IDLE_CONNECTIONS,
             keepalive_expiry=_IDLE_SECONDS,
