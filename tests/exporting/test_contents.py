@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from scrapemind import refresh
 from scrapemind.errors import UsageError
 from scrapemind.store import Collection, Store, forget
 from tests.support.exported import keep, tree
@@ -165,6 +166,17 @@ def test_of_two_copies_of_a_page_the_later_is_exported(crawled, settings, export
     url = keep(settings, crawled.page("/p1", "It holds news."))
     assert "It holds news." in exported(url).snapshot(url)
     assert "It holds fact1." in exported(NAME.upper(), "site").snapshot(url)
+
+
+def test_a_page_that_was_found_gone_is_not_exported_from_an_older_copy(crawled, settings, exported):
+    url = keep(settings, crawled.page("/p1", "It holds news."))
+    with Store(settings) as store:
+        store.retire(Collection.page(url), url, "gone")
+    with pytest.raises(UsageError, match="gone"):
+        exported(url)
+    crawled.page("/p1", "It is back.")
+    refresh(NAME, everything=True, settings=settings)
+    assert "It is back." in exported(url).snapshot(url)
 
 
 def test_a_partial_crawl_is_said_to_be_one(site, exported):

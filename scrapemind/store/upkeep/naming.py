@@ -12,7 +12,10 @@ from scrapemind.store.store import Store
 
 
 def locate(store: Store, typed: str) -> tuple[Collection, str]:
-    """A site by its name, with no URL; else where a page's most recently read copy is."""
+    """A site by its name, with no URL; else where a page's most recently read copy is.
+
+    A copy does not count if another of that page was taken out of service after it was read.
+    """
     if site := store.find(Collection.site(typed)):
         name = store.db.value("SELECT name FROM collections WHERE id = ?", (site,))
         return Collection.site(name), ""
@@ -20,7 +23,12 @@ def locate(store: Store, typed: str) -> tuple[Collection, str]:
         raise nothing_stored(typed)
     row = store.db.row(
         f"""SELECT kind, name, owner, url FROM {VERSIONS} JOIN collections c ON c.id = g.collection
-            WHERE g.id IN (SELECT value FROM json_each(?)) AND since IS NOT NULL AND until IS NULL
+            WHERE g.id IN (SELECT value FROM json_each(?1)) AND since IS NOT NULL AND until IS NULL
+                AND NOT EXISTS (
+                    SELECT 1 FROM pages p JOIN versions w ON w.page = p.id
+                    JOIN collections d ON d.id = p.collection
+                    WHERE p.id IN (SELECT value FROM json_each(?1)) AND p.retired IS NOT NULL
+                        AND p.url = g.url AND d.owner = c.owner AND w.until > v.fetched_at)
             ORDER BY fetched_at DESC, g.id""",
         (json.dumps(pages),),
     )
