@@ -85,6 +85,8 @@ class Answer:
     """The few words that answer, as an exact slice of a quote, if a few words do."""
     yes_no: YesNo | None = None
     """The model's reading of the quotes, for a yes-or-no question."""
+    count: int | None = None
+    """For "how many", the number of rows or items that code counted. There is then no `value`."""
     message: str = ""
     """Why there is no answer, or what to keep in mind about the one given."""
     model: str = ""

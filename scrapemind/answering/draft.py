@@ -41,6 +41,8 @@ class Draft:
     key: str = ""
     """The few words that answer the question."""
     yes_no: YesNo | None = None
+    count: int | None = None
+    """Rows that code counted. Its key is then not sought in them, where "3" may be "3 GB"."""
     excerpts: list[Excerpt] = field(default_factory=list)
     """Like `citations`, but already found on the page."""
     remark: str = ""

@@ -1,6 +1,6 @@
 """Turn chunks, and excerpts of them, into what a result shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -11,6 +11,8 @@ from scrapemind.results import FoundChunk, Quote
 from scrapemind.retrieval.ranking import Found
 from scrapemind.retrieval.retrieve import Retrieval
 from scrapemind.text.tokens import is_content, key_span, meaning, stem, tokenize
+
+_RELATED = 3
 
 
 def shown(found: Found) -> list[FoundChunk]:
@@ -49,6 +51,17 @@ class Evidence:
             self._quote(run, key_span(run.text, key) if has_key else self._shared(run))
             for run in runs
         ]
+
+    def related(self, closest: Iterable[tuple[Excerpt, str]]) -> list[Quote]:
+        """The first few that do not repeat each other, of excerpts with their keys."""
+        related: list[Quote] = []
+        for excerpt, key in closest:
+            quote = self.quotes(excerpt, key)[0]
+            if not any(other.text in quote.text or quote.text in other.text for other in related):
+                related.append(quote)
+            if len(related) == _RELATED:
+                break
+        return related
 
     def context(self, excerpt: Excerpt, answer: str) -> list[Quote]:
         """The headings, lead-in and table header that an answer draws on."""

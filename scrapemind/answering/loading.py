@@ -15,6 +15,7 @@ from scrapemind.models.registry import (
     RERANKER,
     ModelSpec,
     choose_model,
+    embeds_remotely,
     local_embedder,
 )
 from scrapemind.progress import Progress, silent
@@ -33,6 +34,12 @@ def warm_up(settings: Settings | None = None, progress: Progress = silent) -> No
 def are_ready(settings: Settings) -> bool:
     """Whether a first question needs no download."""
     return all(hub.is_ready(model, settings) for model in _loaders(settings, silent, reader=True))
+
+
+def at_once(settings: Settings) -> int:
+    """How many questions or claims to work on: one is searched for while the reader has two."""
+    has_quota = choose_model(settings, public=True).is_remote or embeds_remotely(settings)
+    return 1 if has_quota else 3
 
 
 def start(

@@ -15,7 +15,6 @@ from scrapemind.context import CallContext
 from scrapemind.results import Answer, Quote, Status
 from scrapemind.retrieval.retrieve import Retrieval
 
-RELATED = 3
 _PROBABLY = "The answer is probably in the passage shown, but the model could not confirm it."
 _WHOLE_PAGE = (
     "This needs the whole {place}, and only the closest passages were read. Ask about one part"
@@ -30,7 +29,7 @@ def check_drafts(
     evidence = Evidence(question.text, retrieval)
     checks = [
         (draft, check(draft, drafts.chunks, question.text, retrieval.pages))
-        for draft in drafts.each
+        for draft in (replace(one, key="") if one.count else one for one in drafts.each)
         if draft.verdict == "answer"
     ]
     findings = [
@@ -41,6 +40,9 @@ def check_drafts(
     ]
     if findings:
         answer = _answered(findings, evidence, retrieval)
+        counts = {draft.count for draft, checked in checks if not checked.fault}
+        if counts != {None}:
+            answer = replace(answer, value=None, count=None if len(counts) > 1 else counts.pop())
     else:
         status, why = _withheld(drafts, question, retrieval)
         answer = Answer(
@@ -111,14 +113,7 @@ def related_quotes(
         if drafts.model.is_remote and drafts.chunks:
             yield from ((one, "") for one in closest_excerpts(question, retrieval, context))
 
-    related: list[Quote] = []
-    for one, key in closest():
-        quote = evidence.quotes(one, key)[0]
-        if not any(other.text in quote.text or quote.text in other.text for other in related):
-            related.append(quote)
-        if len(related) == RELATED:
-            break
-    return related
+    return evidence.related(closest())
 
 
 def _pointed_at(draft: Draft, drafts: Drafts) -> list[Excerpt]:

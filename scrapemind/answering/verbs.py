@@ -17,7 +17,7 @@ from scrapemind.answering.wording.findings import stale_notes
 from scrapemind.context import CallContext, open_context
 from scrapemind.errors import ScrapeMindError
 from scrapemind.freshness.targets import Corpus, Target, make_fresh
-from scrapemind.models.registry import answer_model, choose_model, embeds_remotely
+from scrapemind.models.registry import answer_model
 from scrapemind.page import Page
 from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, Stopwatch, silent
@@ -25,8 +25,6 @@ from scrapemind.results import Answer, FoundChunk
 from scrapemind.retrieval.retrieve import retrieve
 from scrapemind.settings import Settings
 from scrapemind.text.questions import cleaned
-
-_SIDE_BY_SIDE = 3  # One question is searched while the reader has two.
 
 OnFound = Callable[[list[FoundChunk]], None]
 
@@ -52,7 +50,7 @@ def ask(
 
 
 def ask_many(
-    questions: Iterable[tuple[Target, str]],
+    questions: Iterable[tuple[Target | Corpus, str]],
     *,
     as_of: date | None = None,
     settings: Settings | None = None,
@@ -61,12 +59,11 @@ def ask_many(
     """Ask unrelated questions side by side. Each `result()`, in order, is what `ask` would give."""
     settings = settings or Settings()
 
-    def one(pair: tuple[Target, str]) -> Answer:
+    def one(pair: tuple[Target | Corpus, str]) -> Answer:
         with open_context(settings, progress, as_of=as_of, batched=True) as context:
             return _ask(pair[0], cleaned(pair[1]), context)
 
-    has_quota = choose_model(settings, public=True).is_remote or embeds_remotely(settings)
-    return in_order(one, questions, 1 if has_quota else _SIDE_BY_SIDE)
+    return in_order(one, questions, loading.at_once(settings))
 
 
 def search(
@@ -96,7 +93,7 @@ def index(
 
 
 def _ask(
-    target: Target,
+    target: Target | Corpus,
     typed: str,
     context: CallContext,
     earlier: Sequence[str] = (),
@@ -129,7 +126,9 @@ def _ask(
     return replace(answer, message=message, usage=context.meter.usage, timings=watch.laps())
 
 
-def _corpus(target: Target, question: str, context: CallContext, *, reader: bool) -> Corpus:
+def _corpus(
+    target: Target | Corpus, question: str, context: CallContext, *, reader: bool
+) -> Corpus:
     """The models are loaded meanwhile."""
     load = partial(
         loading.start, context.settings, question, reader=reader, batched=context.batched

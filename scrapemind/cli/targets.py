@@ -75,7 +75,7 @@ def _split(words: tuple[str, ...]) -> tuple[list[str], str | None]:
     if urls and not _is_address(last):
         return options.expand_urls(tuple(urls)), last
     if any(" " in url.strip() and "/" not in url and not _is_address(url) for url in words):
-        raise click.UsageError("Give the URL first, then the question.")
+        raise click.UsageError("Give the URL first, then the question or claim.")
     return options.expand_urls(words), None
 
 

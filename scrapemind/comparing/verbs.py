@@ -1,7 +1,6 @@
 """`table`: read each page once, and put every question to it."""
 
 import logging
-import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
@@ -12,7 +11,7 @@ from scrapemind.answering.verbs import ask_many
 from scrapemind.comparing.results import TableRow
 from scrapemind.context import open_context
 from scrapemind.errors import ScrapeMindError, UsageError
-from scrapemind.freshness.targets import make_fresh
+from scrapemind.freshness.targets import Corpus, make_fresh
 from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, Step, silent
 from scrapemind.results import Answer
@@ -41,22 +40,22 @@ def table(
     settings = settings or Settings()
     typed, asked = _listed(pages), [cleaned(question) for question in _listed(questions)]
     _check_size(len(typed), len(asked))
-    read = partial(_why_unread, settings=settings, progress=progress)
-    ahead, behind = tee(zip(typed, in_order(read, typed, _READ_AHEAD), strict=True))
+    read = partial(_read, settings=settings, progress=progress)
+    ahead, behind = tee(done.result() for done in in_order(read, typed, _READ_AHEAD))
     answers = ask_many(
-        ((url, question) for url, fault in ahead if not fault.result() for question in asked),
-        settings=settings.model_copy(update={"max_age": math.inf}),
+        ((page, question) for page in ahead if isinstance(page, Corpus) for question in asked),
+        settings=settings,
         progress=partial(_unless_routine, progress),
     )
     rows: list[TableRow] = []
     total = len(typed) * len(asked)
-    for url, fault in behind:
+    for url, page in zip(typed, behind, strict=True):
         shown, cells = urls.redact(url.strip()), list[Answer]()
         for question in asked:
             done = len(rows) * len(asked) + len(cells)
             progress(Step("answer", f"Cell {done + 1:,} of {total:,}: {shown}", done, total))
-            if reason := fault.result():
-                cells.append(Answer(status="unreadable", question=question, message=reason))
+            if isinstance(page, str):
+                cells.append(Answer(status="unreadable", question=question, message=page))
             else:
                 cells.append(_cell(question, next(answers)))
         title = next((source.title for cell in cells for source in cell.sources), "")
@@ -80,8 +79,8 @@ def _check_size(pages: int, questions: int) -> None:
         )
 
 
-def _why_unread(url: str, settings: Settings, progress: Progress) -> str:
-    """Read a page. An old copy does not stand in for it, as a cell has no room to say so."""
+def _read(url: str, settings: Settings, progress: Progress) -> Corpus | str:
+    """A page, or why it is unread. An old copy does not stand in: a cell has no room to say so."""
     try:
         urls.from_user(url, files=not settings.foreign_urls)
     except UsageError as error:
@@ -91,7 +90,7 @@ def _why_unread(url: str, settings: Settings, progress: Progress) -> str:
         if not corpus.collections:
             return corpus.why_unreadable
         copy = context.store.page_info(corpus.collections[0])
-        return str(copy.reason) if copy and copy.stale else ""
+        return str(copy.reason) if copy and copy.stale else corpus
 
 
 def _cell(question: str, answer: Future[Answer]) -> Answer:

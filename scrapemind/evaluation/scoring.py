@@ -102,7 +102,7 @@ def _is_right(row: Row, answer: Answer) -> bool:
             answer.yes_no == _yes_or_no(text) if _yes_or_no(text) else holds(said, text)
             for text in row.answers or []
         )
-        and (not row.value or holds(answer.value or "", row.value))
+        and (not row.value or holds(answer.value or str(answer.count or ""), row.value))
         and all(holds(said, text) for text in row.also)
         and not any(holds(said, text) for text in row.never)
     )

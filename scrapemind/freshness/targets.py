@@ -60,14 +60,17 @@ class Corpus:
 
 
 def make_fresh(
-    target: Target, context: CallContext, on_read: Callable[[list[str]], None] | None = None
+    target: Target | Corpus,
+    context: CallContext,
+    on_read: Callable[[list[str]], None] | None = None,
 ) -> Corpus:
     """Read, store and embed what is due. Threads with one target take turns, to do it once.
 
-    `on_read` hears the main language of each page or site, before anything is embedded.
+    A `Corpus` has been read already. `on_read` hears the main language of each page or site, before
+    anything is embedded.
     """
     with _turns.setdefault(repr(target), threading.Lock()):
-        corpus = _read_due(target, context)
+        corpus = target if isinstance(target, Corpus) else _read_due(target, context)
         if on_read:
             spoken = (context.store.languages(c, as_of=context.as_of) for c in corpus.collections)
             on_read([next(iter(shares), "") for shares in spoken])

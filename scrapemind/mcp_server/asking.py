@@ -33,9 +33,9 @@ def tools(settings: Settings) -> list[Tool]:
         chunks: Annotated[bool, Field(description="Also give the 4 chunks searched.")] = False,
     ) -> CallToolResult:
         """Answer a question from the given pages alone. `status` is `answered` (see `answer`,
-        `value`, `yes_no`, and `quotes` for the evidence and its links), `not_found` (the page was
-        read and this was not found), `undecided` (`related` may hold the answer, unconfirmed) or
-        `unreadable`."""
+        `value`, `yes_no`, `count`, and `quotes` for the evidence and its links), `not_found` (the
+        page was read and this was not found), `undecided` (`related` may hold the answer,
+        unconfirmed) or `unreadable`."""
 
         def work(progress: Progress) -> object:
             target = target_of(url, site, path)

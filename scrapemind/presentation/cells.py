@@ -34,9 +34,11 @@ class PresentedCell(NamedTuple):
 
 
 def in_short(answer: "Answer | TrackedAnswer") -> str:
-    """Yes, No or the value; else the answer itself. No sentence is cut short."""
+    """Yes, No, the count or the value; else the answer itself. No sentence is cut short."""
     if answer.status != "answered":
         return _NO_ANSWER[answer.status]
+    if answer.count is not None:
+        return str(answer.count)
     if short := (answer.yes_no or "").title() or answer.value:
         return short
     lines = [line.strip() for line in (answer.answer or "").splitlines() if line.strip()]

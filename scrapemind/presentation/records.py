@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Record = dict[str, Any]
 
 _LEADING = ("url", "final_url", "status", "reason", "http_status", "title")
-_IN_A_CELL = ("question", "status", "value", "yes_no", "answer", "message", "quotes")
+_IN_A_CELL = ("question", "status", "value", "yes_no", "count", "answer", "message", "quotes")
 _INTERNAL = ("blocks", "nofollow", "actions", "retry_after")
 
 

@@ -43,7 +43,7 @@ def change_headline(change: "AnswerChange") -> str:
     before, after = standing_words(change.before), standing_words(change.after)
     if before != after:
         return f"{before} → {after}"
-    has_value = change.after.value or change.after.yes_no
+    has_value = change.after.value or change.after.yes_no or change.after.count
     return f"Still {after}, but the wording changed" if has_value else "The passage changed"
 
 

@@ -38,6 +38,7 @@ def baseline_of(answer: Answer, stored: StoredWords) -> Baseline:
         answer=answer.answer,
         value=answer.value,
         yes_no=answer.yes_no,
+        count=answer.count,
         quotes=[
             TrackedQuote(
                 text=quote.text,
@@ -62,6 +63,8 @@ def judge(before: Baseline, answer: Answer, stored: StoredWords) -> tuple[Baseli
     now, old = baseline_of(answer, stored), before.answer
     lost = stored.missing(before.words, old.value)
     if answer.status == "answered":
+        if old.count and answer.count and old.count != answer.count:  # Not every row is quoted.
+            return now, True
         if lost:
             return _after_edit(before, now)
         if old.status == "gone" or _says_otherwise(before, now, answer, stored):

@@ -26,6 +26,7 @@ class TrackedAnswer:
     answer: str | None = None
     value: str | None = None
     yes_no: YesNo | None = None
+    count: int | None = None
     quotes: list[TrackedQuote] = field(default_factory=list)
     """Those that answer; else what stands where the answer stood, or is likeliest to hold it."""
     seen_at: datetime

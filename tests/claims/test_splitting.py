@@ -79,7 +79,7 @@ def test_a_draft_keeps_its_claims_and_skips_the_rest():
 
 Dear reader, welcome aboard. Skerry Ferries was founded by Ada Thorne. It has three boats. She
 retired in 2019. However, her son runs it now. Have you been? I think you will love it. It is
-easy to book.
+easy to book. What a bargain! Wow, that was easy! What a crew does is checked daily!
 
 The fares are these:
 
@@ -99,6 +99,7 @@ ferry book --route K482
         "Ada Thorne retired in 2019.",
         "Ada Thorne's son runs it now.",
         "It is easy to book.",
+        "What a crew does is checked daily!",
         "Route: Seal Point; Fare: £24.",
         "Dogs travel free",
     ]

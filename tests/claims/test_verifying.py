@@ -161,6 +161,7 @@ def test_a_draft_that_cannot_be_checked_is_refused(draft, cause):
         (PRICE, says("Yes.", yes_no="yes"), "undecided"),
         (PRICE, says("Perhaps.", PRICE), "undecided"),
         (ABSENT, says("No.", PRICE, yes_no="no"), "undecided"),
+        ("Larkspur keeps bees in hives.", says("No.", PRICE, yes_no="no"), "undecided"),
         (PRICE, ended("SAFETY"), "undecided"),
     ],
 )

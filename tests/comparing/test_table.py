@@ -39,6 +39,21 @@ def test_an_interrupted_table_resumes_and_reads_each_page_once(server, chat, set
     assert rows == finished and len(rows) == 3 and len(chat.calls) == 6
 
 
+def test_a_page_is_read_once_whatever_the_reading_options(server, chat, settings):
+    settings = settings.replace(model="gemini", selector="h2")
+    [row] = scrapemind.table(server.add("/plans", PLANS), [PRICE, REFUND], settings=settings)
+    assert "£40" in row.cells[0].answer and server.hits("/plans") == 1
+
+
+def test_a_count_is_its_number_even_where_a_row_has_the_same_digits(server, chat):
+    rows = "<tr><td>Solo<td>3 GB<tr><td>Team<td>50 GB<tr><td>Firm<td>1 TB"
+    page = article("Hosting", f"<h2>Plans</h2><table><tr><th>Plan<th>Storage{rows}</table>")
+    url = server.add("/plans", page)
+    _, [row] = run_json("table", url, "-q", "How many plans are there?", "--out", "plans.csv")
+    assert [(cell["count"], cell["value"]) for cell in row["cells"]] == [(3, None)]
+    assert list(csv.reader(io.StringIO(Path("plans.csv").read_text("utf-8"))))[1][1] == "3"
+
+
 def test_a_page_that_is_down_is_not_passed_off_as_current(server, chat):
     url = server.add("/plans", PLANS)
     assert "£40" in run("table", url, "-q", PRICE).stdout

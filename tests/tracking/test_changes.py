@@ -49,6 +49,16 @@ def test_the_local_model_tells_a_new_price_once(server):
     assert scrapemind.tracked() == scrapemind.past_changes() == []
 
 
+def test_a_count_changes_with_a_row_that_is_not_quoted(server, chat):
+    def serve(lamps):
+        items = "".join(f"<li>Brass lamp number {n}" for n in range(100, 100 + lamps))
+        return server.add("/lamps", article("Shop", f"<h2>Lamps</h2><ul>{items}</ul>"))
+
+    assert scrapemind.track(serve(30), "How many lamps are there?").answer.count == 30
+    serve(31)
+    assert "30 → 31" in run("changes").stdout
+
+
 def test_an_unchanged_page_costs_no_model_time(edit, chat, server):
     scrapemind.clear_answers()
     report = edit(PLANS)

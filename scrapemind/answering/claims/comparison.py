@@ -141,6 +141,18 @@ class Comparison:
             return "its figure agrees with the passage, once rounded or converted"
         return ""
 
+    @property
+    def is_beside_the_point(self) -> bool:
+        """The quotes meet the claim only in the page's title, and set nothing against it."""
+        titled = meaning(" ".join(one.chunk.title for one in self.pieces), self._page_tag)
+        topic = meaning(self.claim, self.tag)
+        held = meaning(self.quoted, self._page_tag) | (
+            meaning(self.labels, self._page_tag) - titled
+        )
+        has_rival = any(one.rivals for one in self.figures) or (self.names and self.rival_names)
+        is_comparable = self.tag == self._page_tag and len(topic - titled) > 1
+        return is_comparable and not has_rival and topic.isdisjoint(held)
+
     def differences(self) -> tuple[list[Span], list[str]]:
         """Where the claim differs, and the words of the quotes that stand against it."""
         quoted = self.quoted

@@ -9,7 +9,6 @@ from scrapemind.answering.claims.judgement import Judgement, Leaning
 from scrapemind.answering.claims.judges import JudgedPart, is_hearsay, judge
 from scrapemind.answering.claims.results import Verification
 from scrapemind.answering.evidence import Evidence
-from scrapemind.answering.outcome import RELATED
 from scrapemind.answering.wording.findings import stale_notes
 from scrapemind.context import CallContext
 from scrapemind.freshness.targets import Corpus
@@ -105,14 +104,7 @@ def _related(judged: Sequence[JudgedPart], evidence: Evidence) -> list[Quote]:
         key=lambda one: ("undecided", "supported", "contradicted", "not_found").index(one.status),
     )
     ranked = [pair for one in judgements for pair in enumerate(one.excerpts)]
-    related: list[Quote] = []
-    for _, excerpt in sorted(ranked, key=lambda pair: pair[0]):
-        quote = evidence.quotes(excerpt)[0]
-        if not any(other.text in quote.text or quote.text in other.text for other in related):
-            related.append(quote)
-        if len(related) == RELATED:
-            break
-    return related
+    return evidence.related((one, "") for _, one in sorted(ranked, key=lambda pair: pair[0]))
 
 
 def _remarks(status: Leaning, judged: Sequence[JudgedPart]) -> Iterator[str]:

@@ -30,6 +30,8 @@ _CLAIMS_NOTHING = re.compile(
     | (?:best|kind)\ regards)\b | (?:sources?|references?):""",
     re.IGNORECASE | re.VERBOSE,
 )
+_EXCLAIMS = re.compile(r"(?:what|how|such an?|wow|oh|hooray|yay)\b.*!\W*", re.IGNORECASE)
+_SHORT_WORDS = 5
 _FIGURE = re.compile(r"\d")
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|\w+")
 
@@ -116,7 +118,9 @@ def _claims_something(sentence: str, block: Block) -> bool:
     ending = sentence.rstrip("\"”’')")[-1:]
     if words < 3 - has_figure or ending in "?？":
         return False
+    if _EXCLAIMS.fullmatch(sentence) and words <= _SHORT_WORDS:
+        return has_figure
     if _CLAIMS_NOTHING.match(sentence) or ending in ":：":
         return has_figure and bool(subject(sentence))
     is_whole = ending in ".。!" or block.kind == "item"
-    return has_figure or is_whole or words > 5 or bool(subject(sentence))
+    return has_figure or is_whole or words > _SHORT_WORDS or bool(subject(sentence))

@@ -14,7 +14,7 @@ from scrapemind.answering.claims.texts import Claim, claims_in, typed_draft
 from scrapemind.context import open_context
 from scrapemind.errors import UsageError
 from scrapemind.freshness.targets import Corpus, Target, make_fresh
-from scrapemind.models.registry import choose_model, embeds_remotely
+from scrapemind.models.registry import choose_model
 from scrapemind.page import Document, Page
 from scrapemind.parallel import in_order
 from scrapemind.progress import Progress, Step, Stopwatch, silent
@@ -23,7 +23,7 @@ from scrapemind.text import questions
 
 MAX_CLAIMS = 1000
 MAX_DRAFT_CHARS = 1_000_000
-_SIDE_BY_SIDE = 3  # One claim is searched for while the reader has two.
+_READ_AT_ONCE = 3
 _NO_LINK = "Not checked: no source was given, and its paragraph has no link."
 
 
@@ -49,7 +49,9 @@ def verify_many(
     """Check unrelated claims side by side. Each `result()`, in order, is what `verify` gives."""
     settings = settings or Settings()
     return in_order(
-        lambda pair: _verify(pair[0], pair[1], settings, progress, as_of), claims, _lanes(settings)
+        lambda pair: _verify(pair[0], pair[1], settings, progress, as_of),
+        claims,
+        loading.at_once(settings),
     )
 
 
@@ -133,8 +135,8 @@ def _verify_all(
     loading.start(settings, reader=True, batched=True)
     given = None if target is None else fresh(target)
     links = [] if given else list(dict.fromkeys(claim.links for claim in claims if claim.links))
-    linked = dict(zip(links, in_order(fresh, links, _SIDE_BY_SIDE), strict=True))
-    return (done.result() for done in in_order(one, claims, _lanes(settings)))
+    linked = dict(zip(links, in_order(fresh, links, _READ_AT_ONCE), strict=True))
+    return (done.result() for done in in_order(one, claims, loading.at_once(settings)))
 
 
 def _verify(
@@ -149,7 +151,7 @@ def _verify(
     claim, watch = _cleaned(claim), Stopwatch()
     with open_context(settings, progress, as_of=as_of, batched=batched) as context:
         loading.start(settings, claim, reader=True, batched=batched)
-        corpus = source if isinstance(source, Corpus) else make_fresh(source, context)
+        corpus = make_fresh(source, context)
         watch.lap("read")
         result = verdict_on(claim, corpus, context)
         watch.lap("answer")
@@ -164,8 +166,3 @@ def _cleaned(claim: str) -> str:
             f"A claim must have words, and at most {questions.MAX_CHARS:,} characters. "
             "Give one sentence, or check a longer text as a draft."
         ) from None
-
-
-def _lanes(settings: Settings) -> int:
-    has_quota = choose_model(settings, public=True).is_remote or embeds_remotely(settings)
-    return 1 if has_quota else _SIDE_BY_SIDE

@@ -9,9 +9,9 @@ from scrapemind.answering.drafters.chat import ChatDrafter
 from scrapemind.answering.drafters.computed import work_out
 from scrapemind.answering.drafters.local.drafter import LocalDrafter
 from scrapemind.answering.drafters.sections import named_section
+from scrapemind.answering.fallback import with_fallback
 from scrapemind.context import CallContext
-from scrapemind.errors import ModelError
-from scrapemind.models.registry import AnswerModel, choose_model, fallback_advice, fallback_model
+from scrapemind.models.registry import AnswerModel, choose_model
 from scrapemind.retrieval.retrieve import Retrieval, reranker_for
 
 
@@ -43,17 +43,12 @@ def draft(question: Question, retrieval: Retrieval, context: CallContext) -> Dra
         return Drafts(model, [], [])
     if worked_out := _by_code(question.text, retrieval, context):
         return Drafts(model, worked_out, retrieval.found.chunks)
-    try:
-        return drafter_for(model, context).draft(question, retrieval)
-    except ModelError as error:
-        if not model.is_remote:
-            raise
-        if fallback := fallback_model(context.settings):
-            note = f"{model.label} failed, so the local model was asked. {error}"
-            drafts = drafter_for(fallback, context).draft(question, retrieval)
-            return replace(drafts, failed=True, note=note)
-        why = f"{error} {fallback_advice(context.settings)}".strip()
-        return Drafts(model, [Draft("unsure", remark=why)], retrieval.found.chunks, failed=True)
+    drafts, failure = with_fallback(
+        lambda one: drafter_for(one, context).draft(question, retrieval), model, context.settings
+    )
+    if not drafts:
+        return Drafts(model, [Draft("unsure", remark=failure)], retrieval.found.chunks, failed=True)
+    return replace(drafts, failed=True, note=failure) if failure else drafts
 
 
 def _by_code(question: str, retrieval: Retrieval, context: CallContext) -> list[Draft]:

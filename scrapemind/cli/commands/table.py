@@ -55,6 +55,8 @@ def table(
         inputs = filter(None, [urls, questions, *pages])
         if any(os.path.realpath(out) == os.path.realpath(one) for one in inputs):
             raise click.UsageError("--out would overwrite a file that is read. Name another.")
+    if not (asked or questions):
+        raise click.UsageError("A table needs at least one question. Put -q before each.")
     down = options.expand_urls(pages) if pages else []
     down += scrapemind.read_urls(options.file_or_stdin(urls)) if urls else []
     across = list(asked)

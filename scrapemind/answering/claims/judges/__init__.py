@@ -10,9 +10,9 @@ from scrapemind.answering.claims.judges.local import LocalJudge
 from scrapemind.answering.draft import Draft
 from scrapemind.answering.drafters.local.doubts import is_other_voice
 from scrapemind.answering.drafters.local.drafter import closest_excerpts
+from scrapemind.answering.fallback import with_fallback
 from scrapemind.context import CallContext
-from scrapemind.errors import ModelError
-from scrapemind.models.registry import AnswerModel, choose_model, fallback_advice, fallback_model
+from scrapemind.models.registry import AnswerModel, choose_model
 from scrapemind.retrieval.pages import Pages
 from scrapemind.retrieval.retrieve import Retrieval
 
@@ -56,24 +56,19 @@ def is_hearsay(judgement: Judgement, claim: str) -> bool:
 def judge(claim: str, retrieval: Retrieval, context: CallContext) -> JudgedPart:
     """A remote model's failure is a result."""
 
-    def by(model: AnswerModel, failure: str = "") -> JudgedPart:
+    def by(model: AnswerModel) -> JudgedPart:
         proposed = JUDGES[model.kind](model, context).judge(claim, retrieval)
         judgements = [held(one, claim, retrieval.language, retrieval.pages) for one in proposed]
-        return JudgedPart(claim, retrieval, model, judgements, failure)
+        return JudgedPart(claim, retrieval, model, judgements)
 
     model = choose_model(context.settings, public=retrieval.public)
     if not retrieval.found.chunks:  # No keyword matched, and there are no vectors yet.
         return JudgedPart(claim, retrieval, model, [])
-    try:
-        return by(model)
-    except ModelError as error:
-        if not model.is_remote:
-            raise
-        if fallback := fallback_model(context.settings):
-            return by(fallback, f"{model.label} failed, so the local model was asked. {error}")
+    judged, failure = with_fallback(by, model, context.settings)
+    if not judged:
         unsure = Judgement("undecided", closest_excerpts(claim, retrieval, context))
-        why = f"{error} {fallback_advice(context.settings)}".strip()
-        return JudgedPart(claim, retrieval, model, [unsure], why)
+        judged = JudgedPart(claim, retrieval, model, [unsure])
+    return replace(judged, failure=failure)
 
 
 def held(judgement: Judgement, claim: str, tag: str, pages: Pages) -> Judgement:
@@ -86,4 +81,6 @@ def held(judgement: Judgement, claim: str, tag: str, pages: Pages) -> Judgement:
         fault = f"The passage seems to support this, but {bar}."
     if judgement.status == "contradicted" and (bar := compared.bars_contradiction()):
         fault = f"The passage seems to contradict this, but {bar}."
+    elif judgement.status == "contradicted" and compared.is_beside_the_point:
+        fault = "The model doubts this, but the passage is about something else."
     return replace(judgement, status="undecided", remark=fault) if fault else judgement

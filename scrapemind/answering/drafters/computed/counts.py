@@ -53,9 +53,8 @@ def count(
     excerpts = [_shown(tally)]
     if doubt := shortfall(listing, task, is_whole=is_whole):
         return Draft("unsure", excerpts=excerpts, remark=doubt)
-    return Draft(
-        "answer", excerpts=excerpts, key=str(number), remark=f"{counted(number, listing.kind)}:"
-    )
+    remark = f"{counted(number, listing.kind)}:"
+    return Draft("answer", excerpts=excerpts, key=str(number), count=number, remark=remark)
 
 
 def _tally(task: Computation, listing: RowGroup) -> Tally | None:
