@@ -24,15 +24,16 @@ _QUOTE_CHARS = 400
 def tools(settings: Settings) -> list[Tool]:
     async def table(
         context: Context,
-        urls: Annotated[list[str], Field(description="Web pages, a row each.")],
-        questions: Annotated[list[str], Field(description="A column each.")],
+        urls: Annotated[str | list[str], Field(description="Web pages, a row each.")],
+        questions: Annotated[str | list[str], Field(description="A column each.")],
     ) -> CallToolResult:
         """Put the same questions to several pages, for at most 50 cells. A cell has its `status`
         as from `ask`, the answer in a few `words`, the start of its `quote`, and a `link` to it.
         `ask` gives any of them in full."""
 
         def work(progress: Progress) -> object:
-            if len(urls) * len(questions) > MAX_CELLS:
+            down, across = (1 if isinstance(one, str) else len(one) for one in (urls, questions))
+            if down * across > MAX_CELLS:
                 raise UsageError(f"Ask for at most {MAX_CELLS} cells in one call.")
             rows = scrapemind.table(urls, questions, settings=settings, progress=progress)
             return {"rows": [{"url": r.url, "cells": list(map(_cell, r.cells))} for r in rows]}

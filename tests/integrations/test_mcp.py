@@ -85,7 +85,7 @@ def test_a_client_is_told_nothing_of_private_sites_and_tracked_pages(server, set
     url = server.add("/plans", PLANS)
     assert run("crawl", url, "--name", "intranet", "--no-embed").exit_code == 0
     assert run("track", url, PRICE).exit_code == 0
-    before, grid = len(server.requests), {"urls": [url], "questions": [PRICE]}
+    before, grid = len(server.requests), {"urls": url, "questions": [PRICE]}
     sites, changes, table = call(make_server(), ("sites", {}), ("changes", {}), ("table", grid))
     assert sites.structured_content == {"sites": []}
     assert changes.structured_content == {"checked": 0, "changes": [], "unchecked": []}
