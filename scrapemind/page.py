@@ -83,7 +83,7 @@ class Block:
 
     @property
     def fragment(self) -> str:
-        return Anchor.parse(self.anchor).fragment
+        return self.anchor.partition("\t")[0]
 
     def at(self, url: str) -> "Block":
         """The same block, as part of another page than that at `url`, where it stands."""

@@ -32,7 +32,7 @@ def page_without_secrets(page: Page) -> Page:
         return list(dict.fromkeys(map(address, links)))
 
     def cleaned(block: Block) -> Block:
-        if source := Anchor.parse(block.anchor).url:
+        if "\t" in block.anchor and (source := Anchor.parse(block.anchor).url):
             block = block.at(address(source))
         if not (own or "=" in block.linked or "=" in block.html):
             return block

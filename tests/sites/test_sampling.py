@@ -90,3 +90,11 @@ def test_folders_that_share_a_template_share_its_sample_and_another_template_get
     serve(site, guides | shop)
     site.crawl(delay=0.001)
     assert site.found("ninety") == set(shop)
+
+
+def test_an_anchor_before_a_heading_makes_no_new_template(site):
+    def guide(name):
+        return f"<section><span id={name}></span><h2>More</h2><p>Read on.</p></section>{IDLE}"
+
+    serve(site, {f"/{name}/p{n}": guide(name) for name in ("oak", "elm", "ash") for n in "12"})
+    assert site.crawl(delay=0.001).rendered == 2

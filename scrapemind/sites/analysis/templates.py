@@ -12,7 +12,10 @@ from scrapemind.sites.analysis.fingerprints import fingerprint
 Template = frozenset[int]
 
 _CODE = "script, style, link[rel~=stylesheet i], iframe, frame"
-_NAMES_A_PLACE = "a[id], :is(h1, h2, h3, h4, h5, h6)[id], :is(h2, h3, h4, h5, h6) > [id]"
+_HEADING = ":is(h1, h2, h3, h4, h5, h6)"
+_NAMES_A_PLACE = (
+    f"a[id], {_HEADING}[id], :is(h2, h3, h4, h5, h6) > [id], section > span[id]:has(+ {_HEADING})"
+)
 _DIGITS = re.compile(r"\d+")
 
 

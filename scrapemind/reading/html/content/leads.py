@@ -12,8 +12,10 @@ from scrapemind.reading.html.parse.tree import Tree
 _PAGE_WORD = r"(?:page|paged|pagina|seite|pg|pagenum|page_?no)"
 _NAMED_NUMBER = re.compile(rf"(?<!comment)[?&/_-]{_PAGE_WORD}[=/_-]?(\d{{1,4}})(?![\w-])", re.I)
 _BARE_NUMBER = re.compile(r"(?:[/_-]p?|[?&]p=)(\d\d?)(?=/?$|\.\w{3,5}$)")
-_MAY_BE_NUMBERED = re.compile(r"(?<!\d)\d{1,4}(?:$|[/&#.])")
-_COUNTED = re.compile(r"\b(?:page|seite|p[aá]gina) (\d+) (?:of|von|de|sur|di|van|/) (\d+)\b", re.I)
+_MAY_BE_NUMBERED = re.compile(r"\d(?<!\d\d)\d{0,3}(?:$|[/&#.])")
+_OUT_OF = r"\s++(?i:of|von|de|sur|di|van|/)\s+(\d+)\b"
+_MAY_BE_COUNTED = re.compile(rf"\d{_OUT_OF}")  # A search can skip to a digit.
+_COUNTED = re.compile(rf"\b(?i:page|seite|p[aá]gina)\s++(\d++){_OUT_OF}")
 _EMBEDS = "object[data], embed[src], iframe[src], iframe[data-src]"
 _FILE = re.compile(r"[^?#]*\.(?:pdf|docx|xlsx|pptx|od[tsp])(?:$|[?#])", re.IGNORECASE)
 _HOSTED = re.compile(
@@ -68,7 +70,8 @@ def _links_to(tree: Tree, links: Links, stem: str) -> bool:
 
 
 def _says_it_goes_on(tree: Tree) -> bool:
-    match = _COUNTED.search(" ".join(tree.body.text(separator=" ").split()) if tree.body else "")
+    text = tree.body.text(separator=" ") if tree.body else ""
+    match = _MAY_BE_COUNTED.search(text) and _COUNTED.search(text)
     return match is not None and int(match[1][:9]) < int(match[2][:9])
 
 

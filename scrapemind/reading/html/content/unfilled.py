@@ -102,7 +102,7 @@ class _Places:
 
 
 def _empty_slots(tree: Tree) -> Iterator[LexborNode]:
-    for node in tree.css(f":is({_SLOTS}):empty")[:_MAX_NODES]:
+    for node in tree.css(f":empty{_SLOTS}")[:_MAX_NODES]:
         before, after = node.prev, node.next
         is_anchor = after is not None and after.is_element_node
         if before and not is_anchor and _ASKS_FOR_A_VALUE.search(before.text()[-20:]):
