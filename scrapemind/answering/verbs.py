@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from itertools import groupby
 
 from scrapemind.answering import evidence, loading
 from scrapemind.answering.cache import CacheEntry
@@ -24,7 +25,7 @@ from scrapemind.progress import Progress, Stopwatch, silent
 from scrapemind.results import Answer, FoundChunk
 from scrapemind.retrieval.retrieve import retrieve
 from scrapemind.settings import Settings
-from scrapemind.text.questions import cleaned
+from scrapemind.text.questions import cleaned, language_of
 
 OnFound = Callable[[list[FoundChunk]], None]
 
@@ -63,7 +64,10 @@ def ask_many(
         with open_context(settings, progress, as_of=as_of, batched=True) as context:
             return _ask(pair[0], cleaned(pair[1]), context)
 
-    return in_order(one, questions, loading.at_once(settings))
+    # English and other languages take turns, as their models do not fit in memory together.
+    runs = groupby(questions, lambda pair: language_of(pair[1], lambda word: True) == "en")
+    at_once = loading.at_once(settings)
+    return (answer for _, run in runs for answer in in_order(one, run, at_once))
 
 
 def search(

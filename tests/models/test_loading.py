@@ -1,3 +1,4 @@
+import gc
 import threading
 import weakref
 
@@ -42,6 +43,7 @@ def test_the_reader_and_the_multilingual_reranker_take_turns_in_memory(settings)
     reranker = weakref.ref(multilingual_reranker(settings))
     assert reranker()
     assert reader(settings) is in_use
+    gc.collect()
     assert not reranker()
 
 

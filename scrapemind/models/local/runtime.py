@@ -1,5 +1,6 @@
 """What the local models share at run time: one copy of each in a process, and the cores."""
 
+import ctypes
 import os
 import threading
 from collections import defaultdict
@@ -11,7 +12,7 @@ from typing import Any, Literal, TypeVar
 from weakref import WeakValueDictionary
 
 from scrapemind.models.local import hub
-from scrapemind.models.registry import MULTILINGUAL_RERANKER, ModelSpec
+from scrapemind.models.registry import MULTILINGUAL_EMBEDDER, MULTILINGUAL_RERANKER, ModelSpec
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
 
@@ -34,8 +35,8 @@ def load(
 ) -> T:
     """`start` the model from its folder, once for all that ask for it with the same options.
 
-    The reader and the multilingual reranker do not both fit in the memory that we promise. They
-    serve different languages, so they take turns in one place.
+    The reader and the multilingual models do not all fit in the memory that we promise, so it
+    takes turns with their reranker in one place. Their embedder comes back if it is still needed.
     """
 
     def convert(source: Path, target: Path) -> None:
@@ -51,9 +52,19 @@ def load(
             folder = hub.obtain(model, convert, settings, progress)
             with _locks[place]:
                 _kept.pop(place, None)
+                if family == "t5":
+                    _kept.pop(MULTILINGUAL_EMBEDDER.name, None)
+                _return_freed_memory()
                 running = _kept[place] = _running[key] = start(folder, *options)
+                _return_freed_memory()
         _kept[place] = running
     return running
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep it for the thread that had it, which may never need it again."""
+    with suppress(OSError, AttributeError):
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
 def has_loaded() -> bool:
