@@ -1,10 +1,13 @@
 import os
 import signal
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from scrapemind.answering.loading import are_ready, warm_up
+from scrapemind.errors import ModelError
 from scrapemind.settings import Settings
 from tests.support.proxy import Tinyproxy
 from tests.support.server import Server
@@ -18,6 +21,15 @@ hypothesis_settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 KEPT = ("SCRAPEMIND_MODEL_CACHE", "SCRAPEMIND_MODEL_SOURCE", "SCRAPEMIND_BROWSER")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def small_models():
+    """No test's time limit, output or fallback depends on being the first to need them."""
+    settings = Settings(model="local-small", embedder="local")
+    with suppress(ModelError):  # Offline, only the tests that use them fail.
+        if not are_ready(settings):
+            warm_up(settings)
 
 
 @pytest.fixture(autouse=True)

@@ -8,18 +8,34 @@ from tests.support.site import Site
 
 
 @pytest.fixture(scope="package")
-def gemini():
+def shared_gemini():
     with Gemini() as service:
         service.limits["GenerateRequestsPerMinute"] = 1000
         yield service
 
 
 @pytest.fixture(scope="package")
-def app(tmp_path_factory, gemini):
+def shared_app(tmp_path_factory, shared_gemini):
     """One app for all tests, since it takes seconds to start. It has no key."""
     folder = tmp_path_factory.mktemp("app")
-    with App(folder, SCRAPEMIND_GEMINI_URL=gemini.base, SCRAPEMIND_RENDER="never") as app:
+    with App(folder, SCRAPEMIND_GEMINI_URL=shared_gemini.base, SCRAPEMIND_RENDER="never") as app:
         yield app
+
+
+@pytest.fixture
+def gemini(shared_gemini):
+    shared_gemini.replies = []
+    return shared_gemini
+
+
+@pytest.fixture
+def app(shared_app):
+    """With an empty library, for a later test's server may get an earlier one's port."""
+    for tracked in scrapemind.tracked(settings=shared_app.settings):
+        scrapemind.untrack(tracked.id, settings=shared_app.settings)
+    while entries := scrapemind.stored(settings=shared_app.settings):
+        scrapemind.forget(entries[0].name, settings=shared_app.settings)
+    return shared_app
 
 
 @pytest.fixture(scope="package")
@@ -51,7 +67,6 @@ def visit(context, app):
 @pytest.fixture
 def quick(visit, gemini):
     """A tab in which the stand-in answers, with the line closest to the question."""
-    gemini.replies = []
     visit.use_gemini(KEY)
     return visit
 
@@ -59,7 +74,4 @@ def quick(visit, gemini):
 @pytest.fixture
 def site(server, app):
     """A site that a test may crawl into the app's store from outside, as the terminal would."""
-    yield Site(server, app.settings)
-    for entry in scrapemind.stored(settings=app.settings):
-        if entry.kind == "site":
-            scrapemind.forget(entry.name, settings=app.settings)
+    return Site(server, app.settings)

@@ -10,6 +10,7 @@ from scrapemind.ui import sample
 from tests.support.app import Visit
 from tests.support.gemini import KEY, says
 from tests.support.server import Reply, article
+from tests.support.stored import files_holding
 
 HOURS = "The walled garden opens at 9 in the morning."
 TICKET = "An adult ticket costs £7."
@@ -39,11 +40,10 @@ def test_the_sample_page_shows_answers_and_a_refusal(visit, context):
     expect(visit.card).to_contain_text("100th employee in 1987")
 
 
-def test_a_question_that_the_page_does_not_touch_is_not_found(visit, server):
-    visit.use_gemini(KEY)
-    visit.ask("Who won the football World Cup in 1966?", server.add("/", GARDEN))
-    expect(visit.verdict).to_have_text("Not found")
-    expect(visit.chunks).to_contain_text([HOURS])
+def test_a_question_that_the_page_does_not_touch_is_not_found(quick, server):
+    quick.ask("Who won the football World Cup in 1966?", server.add("/", GARDEN))
+    expect(quick.verdict).to_have_text("Not found")
+    expect(quick.chunks).to_contain_text([HOURS])
 
 
 def test_chunks_come_first_and_an_answer_that_fails_the_check_never_does(visit, server, gemini):
@@ -192,6 +192,5 @@ def test_two_tabs_share_neither_keys_nor_conversations(visit, context, app, serv
     assert WHEN not in other.page.content()
     assert "How much" not in visit.page.content()
 
-    kept = [app.log, *(path for path in app.home.rglob("*") if path.is_file())]
-    assert not any(KEY.encode() in path.read_bytes() for path in kept)
+    assert not files_holding(app.log.parent, KEY)
     assert KEY not in visit.page.evaluate("JSON.stringify([localStorage, sessionStorage])")

@@ -21,7 +21,6 @@ def test_thirty_follow_ups_survive_a_slow_line_and_then_a_reload(context, app, s
     rows = "".join(f"<tr><td>Locker {n}</td><td>{n + 100} coins</td></tr>" for n in range(150))
     table = f"<table><tr><th>Locker</th><th>Rent</th></tr>{rows}</table>"
     url = server.add("/", article("Lockers", f"<p>{PRICE}</p>{table}"))
-    gemini.replies = []
     with slow_line(app.url, 0.1) as address:
         visit, frames = Visit(context, address), []
         visit.page.on(
@@ -152,6 +151,7 @@ def test_a_copied_row_names_the_value_and_arabic_runs_right_to_left(quick, serve
     gemini.replies = [says("£14", "| Holm | £7 | £14 |", key="£14")]
     quick.ask("How much is a return to Holm?", server.add("/", article("F", f"<table>{fares}")))
     quick.button("Copy").click()
+    expect(quick.button("Copied")).to_be_visible()
     assert "Answered: £14\n" in quick.page.evaluate("navigator.clipboard.readText()")
 
 

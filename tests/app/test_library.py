@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import scrapemind
 from tests.support.app import Visit
 from tests.support.server import Reply, article
+from tests.support.stored import files_holding
 
 FACTS = {
     "pond": "The pond is home to 14 mandarin ducks.",
@@ -61,8 +62,8 @@ def test_a_site_is_crawled_asked_refreshed_reported_exported_and_forgotten(visit
     visit.button("Forget it").click()
     expect(visit.sidebar).to_contain_text("Forgot park")
     expect(visit.entry("park")).to_have_count(0)
-    assert "1822" not in visit.page.content()
-    assert not any(b"mandarin" in f.read_bytes() for f in app.home.rglob("*") if f.is_file())
+    expect(visit.page.locator("body")).not_to_contain_text("1822")
+    assert not files_holding(app.home, "mandarin")
 
 
 def test_a_crawl_outlives_its_tab_and_can_be_stopped_from_another(visit, context, app, server):
@@ -111,7 +112,7 @@ def test_what_is_forgotten_goes_from_every_tab_with_its_export(quick, context, a
     expect(quick.card).to_have_count(0)
     expect(quick.button("Download the export")).to_have_count(0)
     expect(quick.url).to_have_value("")
-    assert "1822" not in quick.page.content()
+    expect(quick.page.locator("body")).not_to_contain_text("1822")
 
 
 def test_a_refresh_names_its_pages_and_history_and_the_report_keep_them(visit, site):

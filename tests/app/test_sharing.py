@@ -6,7 +6,6 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from scrapemind import warm_up
 from scrapemind.models.registry import EMBEDDER, LOCAL, LOCAL_SMALL, MULTILINGUAL_EMBEDDER, RERANKER
 from scrapemind.settings import Settings
 from scrapemind.ui import sample
@@ -23,7 +22,6 @@ FARE, REFUND, _ = sample.QUESTIONS
 @pytest.fixture
 def hub(tmp_path):
     """A model hub on loopback, and variables for an app that has only the small models."""
-    warm_up()
     (cache := tmp_path / "models").mkdir()
     for model in (EMBEDDER, RERANKER, LOCAL_SMALL.weights):
         (cache / model.name).symlink_to(Settings().model_cache / model.name)
@@ -45,7 +43,6 @@ def test_visitors_behind_nginx_learn_nothing_and_start_no_download(
     flags = re.search(r"streamlit run app.py (--.*)", MANUAL)[1].replace("ask.example.org", HOST)
     command = [*FROM_CHECKOUT, *flags.split()]
     location = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1]
-    gemini.replies = []
     with (
         App(tmp_path, command, SCRAPEMIND_GEMINI_URL=gemini.base, **hub.variables) as app,
         nginx(tmp_path, location.replace("8501", re.search(r":(\d+)", app.url)[1])) as port,

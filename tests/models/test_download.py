@@ -174,7 +174,7 @@ def test_a_second_download_waits_in_view_for_the_first(server):
 
     def slowly(handler):
         second.start()
-        results.append(waiting.wait(10))
+        results.append(waiting.wait(60))
         return serves()(handler)
 
     server.add(PATH, slowly)

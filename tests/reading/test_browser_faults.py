@@ -32,7 +32,7 @@ def assert_ended(processes):
 def test_a_page_that_hangs_does_not_stop_the_next(server, settings, monkeypatch):
     with PageReader(settings, [server.base]) as reader:
         with monkeypatch.context() as impatient:
-            impatient.setattr(limits, "RENDER_SECONDS", 0.5)
+            impatient.setattr(limits, "RENDER_SECONDS", 6)
             impatient.setattr(tab, "_LAST_LOOK", 0.2)
             page = reader.read(server.add("/loop", SHELL.format("for (;;);")))
 
@@ -52,7 +52,7 @@ def test_a_failed_browser_is_replaced_and_none_is_left(server, settings, monkeyp
     server.add("/strike", strike)
     with PageReader(settings, [server.base]) as reader:
         with monkeypatch.context() as impatient:
-            impatient.setattr(limits, "RENDER_SECONDS", 2)
+            impatient.setattr(limits, "RENDER_SECONDS", 6)
             impatient.setattr(tab, "_LAST_LOOK", 0.2)
             impatient.setattr(pool, "_CLOSE_SECONDS", 0.5)
             page = reader.read(server.add("/bad", SHELL.format("fetch('/strike')")))

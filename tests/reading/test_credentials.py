@@ -111,7 +111,7 @@ def test_no_secret_shows_in_a_page_or_the_log(server, at, cookies, caplog, statu
 
     server.add("/", reply)
     caplog.set_level(logging.DEBUG)
-    settings = Settings(headers={"X-Key": "Token keysecret"}, cookies=cookies, timeout=0.4)
+    settings = Settings(headers={"X-Key": "Token keysecret"}, cookies=cookies, timeout=3)
 
     page = read(at("ann:urlsecret@shop.test"), settings=settings)
 

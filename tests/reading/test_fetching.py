@@ -152,7 +152,8 @@ def test_a_cut_does_not_shorten_a_number(server, reader):
     ids=["headers", "hints", "body", "chunk size", "empty blocks"],
 )
 def test_a_dripping_server_meets_the_deadline(server, start, drip, problem):
-    page = read(server.add("/", raw(start, drip, 0.02)), settings=Settings(timeout=0.4))
+    seconds = 3 if problem == "cut_short" else 0.4  # The start of that page must arrive in time.
+    page = read(server.add("/", raw(start, drip, 0.02)), settings=Settings(timeout=seconds))
 
     assert page.problem == problem
 

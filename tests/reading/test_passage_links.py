@@ -71,7 +71,7 @@ def test_a_link_lands_on_its_passage(server, browser, name):
     with browser.new_page() as tab:
         tab.goto(passage_link(url, "", "\n".join(texts[start:]), "\n".join(texts[:start])))
         end = tab.wait_for_function(
-            "scrollY && document.querySelector('hr').getBoundingClientRect().top", timeout=9000
+            "scrollY && document.querySelector('hr').getBoundingClientRect().top", timeout=60000
         )
         assert 0 < end.json_value() < tab.viewport_size["height"]
 

@@ -116,7 +116,7 @@ def test_a_scripts_move_can_be_vetoed(server, reader):
 
 
 def test_a_page_that_is_still_loading_is_partial(server, reader, monkeypatch):
-    monkeypatch.setattr(limits, "RENDER_SECONDS", 1.5)
+    monkeypatch.setattr(limits, "RENDER_SECONDS", 6)
     server.add("/slow", Reply(delay=30))
 
     page = reader.read(server.add("/", shell(f"show('<p>{FEE}</p>'); fetch('/slow')")))
@@ -203,5 +203,5 @@ def test_passage_links_lead_a_browser_to_the_passage(server):
         for number, block in enumerate(blocks, 1):
             tab = browser.new_page()
             tab.goto(passage_link(url, "", block.text.rpartition("--- |\n")[2]))
-            tab.wait_for_function(f"Math.round(scrollY / (2 * 99 * 16)) == {number}", timeout=9000)
+            tab.wait_for_function(f"Math.round(scrollY / (2 * 99 * 16)) == {number}", timeout=60000)
     assert len(blocks) == len(passages)

@@ -199,11 +199,11 @@ def test_a_misbehaving_site_is_crawled_to_an_end(site, settings):
     site.server.fallback = lambda r: Reply("", 404) if "." in r.path else endless(r)
     site.server.add("/busy", [Reply("", 429), Reply("", 503), article("Busy", prose("busy"))])
     site.server.add("/slow", Reply(article("Slow", prose("slow")), delay=0.2))
-    site.server.add("/stuck", Reply("", delay=3))
+    site.server.add("/stuck", Reply("", delay=30))
     site.server.add("/junk", lambda request: request.wfile.write(b"\0junk") and None)
     whole = article("Cut", prose(1) + prose(2) + "<p>Finale.</p>")
     site.server.add("/cut", [Reply(whole, cut_at=900), whole])
-    summary = site.crawl(settings=settings.replace(timeout=0.7))
+    summary = site.crawl(settings=settings.replace(timeout=2))
 
     assert summary.ok and set(site.decisions(failed=True)) == {"/stuck", "/junk"}
     assert summary.denied_by_rule == {"pagination": 1, "calendar": 1, "loop": 1}

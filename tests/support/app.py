@@ -23,7 +23,7 @@ FROM_CHECKOUT = [
     "--server.headless=true",
 ]
 BOXES = {"Verify": "Draft", "Compare": "Questions"}
-PATIENCE = 120  # Seconds. A first run downloads the models.
+PATIENCE = 240  # Seconds. A first run downloads the multilingual models.
 # Playwright's own waits back off, and so add up to a second.
 SHOWN = """([selector, text]) =>
     [...document.querySelectorAll(selector)].some((node) => node.textContent.includes(text))"""

@@ -70,4 +70,12 @@ def bodies(hits):
 
 def files_holding(home, needle):
     needle = needle.encode() if isinstance(needle, str) else needle
-    return [file.name for file in home.rglob("*") if file.is_file() and needle in file.read_bytes()]
+    return [file.name for file in home.rglob("*") if needle in _content(file)]
+
+
+def _content(path):
+    """A running app makes and removes SQLite's side files all the time."""
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, IsADirectoryError):
+        return b""
