@@ -3,6 +3,7 @@
     python -m benchmarks.app [--model local] [--runs 3] [--site /usr/share/doc/python3.11/html/faq]
 
 Each run starts the app on an empty store, in a browser that is already open and has nothing cached.
+Python keeps its bytecode, as it does for an installed package.
 `--site` is a folder of HTML files, on which the library's features are timed as well.
 """
 
@@ -60,7 +61,7 @@ def ask(name: str, visit: Visit, question: str) -> None:
 def run(browser: Browser, model: str, site: str | None) -> None:
     with tempfile.TemporaryDirectory() as folder, browser.new_context() as context:
         start = time.perf_counter()
-        with App(Path(folder), SCRAPEMIND_MODEL=model) as app:
+        with App(Path(folder), SCRAPEMIND_MODEL=model, PYTHONDONTWRITEBYTECODE="") as app:
             seconds["launch to server"].append(time.perf_counter() - start)
             visit = Visit(context, app.url)
             seconds["launch to usable form"].append(time.perf_counter() - start)

@@ -13,8 +13,11 @@ from scrapemind.ui import sharing
 from scrapemind.ui.jobs import BackgroundJob
 
 _SAVING_SECONDS = 20
-_HEAD_START = 1  # Seconds for the browser to load the form, before the models take the cores.
+_BROWSER_SECONDS = 5  # With no browser by then, the models are loaded all the same.
+_HEAD_START = 0.5  # Seconds for the browser to fetch the scripts of the form's fields.
 
+form_sent = threading.Event()
+"""Until then, loading the models would only hold up the form."""
 _starting = threading.Lock()
 library_job: BackgroundJob[Any] | None = None
 """The latest crawl, refresh or other job on the library. A reloaded tab can still stop it."""
@@ -34,6 +37,7 @@ def models() -> BackgroundJob[None]:
     """The owner began this by starting the app, so it may download even if the app is shared."""
 
     def load(job: BackgroundJob[None]) -> None:
+        form_sent.wait(_BROWSER_SECONDS)
         time.sleep(_HEAD_START)
         scrapemind.warm_up(settings(), job.progress)
 

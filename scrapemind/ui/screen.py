@@ -32,7 +32,7 @@ _NOT_SHARED = "This app was not started for sharing, so it opens only on the mac
 
 
 def show() -> None:
-    st.set_page_config("ScrapeMind", ASSETS / "icon.svg", "wide", "collapsed")
+    st.set_page_config("ScrapeMind", layout="wide", initial_sidebar_state="collapsed")
     for sheet in ("frame.css", "results.css", "tasks.css"):
         st.html(ASSETS / sheet)
     if sharing.is_intruder():
@@ -40,6 +40,7 @@ def show() -> None:
         return
     with failures_shown():
         _page(sessions.this_tab())
+    runtime.form_sent.set()
 
 
 def _page(tab: Tab) -> None:

@@ -16,7 +16,7 @@ import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
-from starlette.responses import HTMLResponse
+from starlette.responses import FileResponse, HTMLResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -33,6 +33,12 @@ HEADERS = {
     "object-src 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
 }
+
+# Streamlit would read every installed package's metadata to find components, and we use none.
+with contextlib.suppress(ImportError):
+    from streamlit.components.v2 import manifest_scanner
+
+    manifest_scanner.scan_component_manifests = lambda *_, **__: []
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:
@@ -52,10 +58,12 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
     return respond
 
 
-ROUTES = [
-    Route(base + sample.PATH, lambda _: HTMLResponse(sample.PAGE.read_bytes()))
-    for base in ("", "/{base_path:path}")
-]
+_FILES = {
+    sample.PATH: lambda _: HTMLResponse(sample.PAGE.read_bytes()),
+    # Given as the page's icon, it would hold up the form while Streamlit imports numpy and Pillow.
+    "/favicon.png": lambda _: FileResponse(screen.ASSETS / "icon.svg"),
+}
+ROUTES = [Route(base + path, _FILES[path]) for base in ("", "/{base:path}") for path in _FILES]
 MIDDLEWARE = [Middleware(_with_headers)]
 
 

@@ -49,6 +49,7 @@ class Tab:
     seen: StoreState | None = None
     """The state of the store that all this is true of."""
     _checked: frozenset[BackgroundJob[Any]] = frozenset()
+    _settings: dict[object, Settings] = field(default_factory=dict)
 
     @property
     def mode(self) -> Mode:
@@ -68,7 +69,10 @@ class Tab:
             "cookies": self.cookies and self.cookies.path,
             "allow_private": target == sample.target(),
         }
-        return runtime.settings().replace(**{k: v for k, v in chosen.items() if v} | changes)
+        changes = {name: value for name, value in chosen.items() if value} | changes
+        if (key := frozenset(changes.items())) not in self._settings:  # Each takes 10 ms to make.
+            self._settings[key] = runtime.settings().replace(**changes)
+        return self._settings[key]
 
     def refuse(self, error: UsageError) -> None:
         self.problem = for_app(str(error), sharing.audience())

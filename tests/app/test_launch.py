@@ -28,6 +28,25 @@ def test_importing_the_package_loads_no_streamlit():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+def test_the_form_is_drawn_without_the_heavy_libraries():
+    code = """if True:
+        import sys
+        from streamlit.testing.v1 import AppTest
+        from scrapemind.ui import runtime
+        runtime.form_sent.set = lambda: None
+        runtime._BROWSER_SECONDS = None
+        page = AppTest.from_string("from scrapemind.ui import screen; screen.show()")
+        assert page.run(timeout=200).text_input(key="url")
+        print(*sys.modules)"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"numpy", "PIL", "chromadb", "langchain_core"}.isdisjoint(loaded)
+
+
+def test_the_icon_is_the_apps_own(app):
+    with urlopen(app.url + "/favicon.png") as reply:
+        assert reply.headers["Content-Type"] == "image/svg+xml"
+
+
 def test_a_busy_port_is_named(server):
     port = urlsplit(server.base).port
     with pytest.raises(UsageError, match=f"Port {port} cannot be used: address already in use"):

@@ -27,6 +27,8 @@ PATIENCE = 240  # Seconds. A first run downloads the multilingual models.
 # Playwright's own waits back off, and so add up to a second.
 SHOWN = """([selector, text]) =>
     [...document.querySelectorAll(selector)].some((node) => node.textContent.includes(text))"""
+USABLE = """window.scrapemind && [".st-key-url input", ".st-key-ask button", ".st-key-library h2"]
+    .every((selector) => document.querySelector(selector))"""
 OUTCOME = ".st-key-turn .sm-card:has(.sm-verdict, .sm-problem) .sm-question"
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -91,7 +93,7 @@ class Visit:
         self.job = page.locator(".st-key-library-job")
         self.dialog = page.get_by_role("dialog")
         page.goto(address)
-        self.question.wait_for()
+        page.wait_for_function(USABLE)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name).filter(visible=True)
