@@ -5,6 +5,7 @@ import io
 
 from playwright.sync_api import expect
 
+import scrapemind
 from tests.support.app import Visit
 from tests.support.gemini import says
 from tests.support.server import article
@@ -99,3 +100,16 @@ def test_a_tracked_answer_that_changes_is_shown_in_the_library(quick, context, a
     expect(tracked).to_contain_text("Where do dogs travel?")
     other.button("Stop tracking").click()
     expect(quick.button("Tell me if this changes")).to_be_visible()
+
+
+def test_an_earlier_answer_about_another_page_can_be_tracked(quick, app, server):
+    quick.ask(COST, url := server.add("/", PASSES))
+    quick.ask("Where do dogs travel?", server.add("/other", PASSES))
+    offers = quick.button("Tell me if this changes")
+    expect(offers).to_have_count(1)
+    quick.earlier.locator("summary").first.click()
+    expect(offers).to_have_count(2)
+    offers.last.click()
+    expect(quick.page.locator(".st-key-earlier").get_by_text("Tracked.")).to_be_visible()
+    (tracked,) = scrapemind.tracked(settings=app.settings)
+    assert (tracked.url, tracked.question) == (url, COST)

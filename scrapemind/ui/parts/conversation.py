@@ -37,8 +37,9 @@ def show(tab: Tab) -> None:
         if turns:
             st.html(tag("h2.sm-label", _EARLIER[tab.mode]))
         for turn in reversed(turns):
-            with st.container(key=f"past-{id(turn)}"):  # So it stays open, and is drawn once.
+            with st.container(key=f"past-{id(turn)}", gap=None):  # So it stays open, drawn once.
                 st.html(_once(turn, _earlier, turn.task.target != tab.target))
+                tracking.offer(tab, turn)
         if running := next((turn.job for turn in turns if not turn.job.done), None):
             watch(running)
     st.button(
@@ -76,8 +77,8 @@ def _answer(tab: Tab, turn: Turn, *, is_done: bool) -> None:
         left.html(view.card(answer, turn.standing))
         if chunks := view.chunks(answer, turn.standing):
             right.html(chunks)
-            with left:
-                tracking.offer(tab, turn)
+        with left:
+            tracking.offer(tab, turn)
     else:
         left.html(view.unanswered(text, problem(job.error)))
 

@@ -21,7 +21,7 @@ _WHEN = "“Check for changes” in the library reads the page again and shows w
 
 
 def offer(tab: Tab, turn: Turn) -> None:
-    if sharing.is_shared() or turn.standing != "current" or turn.answers[0].model_failed:
+    if sharing.is_shared() or not _can_be_tracked(turn):
         return
     job = turn.tracking
     if job and not job.done:
@@ -29,10 +29,20 @@ def offer(tab: Tab, turn: Turn) -> None:
     elif job and job.result and {one.id for one in _tracked(tab)}.issuperset(job.result):
         st.html(note(f"Tracked. {_WHEN}", "notifications_active"))
     else:
-        label = "Tell me if this changes"
-        st.button(label, icon=":material/notifications:", on_click=_chosen, args=[tab, turn])
+        st.button(
+            "Tell me if this changes",
+            key=f"track-{id(turn)}",
+            icon=":material/notifications:",
+            on_click=_chosen,
+            args=[tab, turn],
+        )
         if job and job.error:
             st.html(problem(job.error))
+
+
+def _can_be_tracked(turn: Turn) -> bool:
+    answer = turn.job.result if turn.task.mode == "Ask" and turn.standing == "current" else None
+    return bool(answer and answer.chunks and not answer.model_failed)
 
 
 def _chosen(tab: Tab, turn: Turn) -> None:
