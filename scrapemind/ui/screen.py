@@ -28,7 +28,10 @@ _WELCOMES: dict[Mode, tuple[str, str]] = {
         "The same questions go to every page, and each answer opens to its quote.",
     ),
 }
-_NOT_SHARED = "This app was not started for sharing, so it opens only on the machine that runs it."
+_NOT_SHARED = (
+    "This app was not started for sharing, so it opens only on the machine that runs it. "
+    "Its owner can share it as the manual says under “Who can reach it”."
+)
 
 
 def show() -> None:
@@ -36,6 +39,7 @@ def show() -> None:
     for sheet in ("frame.css", "results.css", "tasks.css"):
         st.html(ASSETS / sheet)
     if sharing.is_intruder():
+        st.html(_masthead(None))
         st.html(problem(_NOT_SHARED))
         return
     with failures_shown():

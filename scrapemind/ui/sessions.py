@@ -17,7 +17,7 @@ from scrapemind.ui import sharing
 from scrapemind.ui.tab import Tab
 
 COOKIE = "scrapemind"
-_FIELDS = ("url", "mode", "question", "draft", "questions", "gemini_key")
+_FIELDS = ("mode", "question", "draft", "questions", "gemini_key")
 _KEPT_SECONDS = 3600
 _KEPT_TABS = 200
 
@@ -51,7 +51,7 @@ def _restored() -> Tab | None:
         return None
     state.token = token
     state.update(kept.fields)
-    return replace(kept.tab, dialog=None)
+    return replace(kept.tab, dialog=None, to_type=kept.tab.typed)
 
 
 def _new_tab() -> Tab:

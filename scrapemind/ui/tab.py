@@ -34,6 +34,8 @@ class Tab:
     turns: list[Turn] = field(default_factory=list)
     problem: str = ""
     """What is wrong with the form."""
+    typed: str = ""
+    """What the URL box last named. The box's own state lags behind text that the app put there."""
     to_type: str | None = None
     """What is to replace the text in the URL box."""
     model: str = ""
@@ -79,7 +81,7 @@ class Tab:
 
     def open(self, typed: str) -> None:
         """Turn to what the URL box names, and start to read it."""
-        self.problem = ""
+        self.typed, self.problem = typed, ""
         try:
             target = parse(typed, has_library=not sharing.is_shared())
         except UsageError as error:
@@ -170,6 +172,6 @@ class Tab:
         match standing(pages, site=target.site, settings=settings):
             case "forgotten":
                 self.target = self.reading = self.dialog = None
-                self.to_type = ""
+                self.typed = self.to_type = ""
             case "changed" | "gone":
                 self.read()

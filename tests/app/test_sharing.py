@@ -122,6 +122,7 @@ def test_passages_show_during_a_download_that_failed_once_and_outlives_a_reload(
         expect(visit.chunks.first).to_contain_text("Great Skerry")
         visit.page.reload()
         expect(visit.card).to_contain_text("of 3,135 MB")
+        expect(visit.url).to_have_value(re.compile("/sample$"))
         visit.button("Use the small model").click()
         expect(visit.card).to_contain_text("Model: local-small")
         expect(visit.sidebar.locator("[role=combobox]")).to_have_value("Local, small")

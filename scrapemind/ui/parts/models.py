@@ -110,7 +110,7 @@ def _lighter_choices(tab: Tab) -> None:
         label += f" ({small.download_mb:,} MB)"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(label, icon=":material/bolt:", on_click=_use_small_model, args=[tab])
-        st.html(tag("p.sm-note", "Gemini needs no download: choose it in the sidebar."))
+        st.html(tag("p.sm-note", "Gemini needs a key but no download. It is in the sidebar."))
 
 
 def _picked(tab: Tab, box: int) -> None:

@@ -56,7 +56,7 @@ def _chosen(tab: Tab, turn: Turn) -> None:
 def _follow_up(tab: Tab, turn: Turn) -> None:
     with st.form("track", border=False):
         question = st.text_input("What to ask each time", turn.task.text)
-        st.html(note("It is asked without the questions before it, so name what “it” means."))
+        st.html(note("It is asked without the questions before it, so write it out in full."))
         if st.form_submit_button("Track it", type="primary"):
             _track(tab, turn, question)
             tab.dialog = None

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from scrapemind.presentation.library import SHOWN_WEEKS, TRENDS, count, percent, report_figures
+from scrapemind.presentation.library import (
+    SHOWN_WEEKS,
+    TRENDS,
+    Trend,
+    count,
+    percent,
+    report_figures,
+)
 from scrapemind.reports.types import Report, Week
 from scrapemind.sites.summary import Decision
 from scrapemind.text.humanize import counted, dotted
@@ -31,20 +38,23 @@ def charts(report: Report, untaken: Sequence[Decision] = ()) -> Html:
         tag("div.charts", _now(report)),
         tag("details", tag("summary", "The thinnest pages"), thinnest) if report.thin else None,
         (_listed(title, [d for d in untaken if d.status in kinds]) for title, kinds in _UNTAKEN),
-        tag("h3.sm-heading", "Week by week"),
-        tag("div.charts", _trends(report.weeks[-SHOWN_WEEKS:])),
+        _trends(report.weeks[-SHOWN_WEEKS:]),
     )
 
 
 def _listed(title: str, decisions: list[Decision]) -> Html | None:
     lines = (
-        tag("p", link(one.url, short(one.url)), tag("span.sm-page", one.reason or one.rule))
+        tag("p", link(one.url, short(one.url)), tag("span.sm-page", _cause(one)))
         for one in decisions[:_LISTED]
     )
     more = len(decisions) - _LISTED
     summary = tag("summary", f"{title}: {counted(len(decisions), 'URL')}")
     rest = tag("p", f"and {more:,} more") if more > 0 else None
     return tag("details", summary, lines, rest) if decisions else None
+
+
+def _cause(decision: Decision) -> str:
+    return f"The rule: {decision.rule}" if decision.status == "denied" else decision.reason
 
 
 def _now(report: Report) -> Iterable[Html]:
@@ -71,8 +81,14 @@ def _now(report: Report) -> Iterable[Html]:
 
 
 def _trends(weeks: list[Week]) -> Iterable[Html]:
-    for trend in TRENDS:
-        yield _chart(trend.title, [(f"{w.start.day} {w.start:%b}", *trend.of(w)) for w in weeks])
+    """A single week has no trend, and its figures stand above."""
+    if len(weeks) > 1:
+        yield tag("h3.sm-heading", "Week by week")
+        yield tag("div.charts", (_chart(trend.title, _by_week(trend, weeks)) for trend in TRENDS))
+
+
+def _by_week(trend: Trend, weeks: list[Week]) -> list[Bar]:
+    return [(f"{week.start.day} {week.start:%b}", *trend.of(week)) for week in weeks]
 
 
 def _chart(title: str, bars: list[Bar]) -> Html:
