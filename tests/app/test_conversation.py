@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import scrapemind
-from tests.support.app import Visit
+from tests.support.app import USABLE, Visit
 from tests.support.gemini import KEY, error, says
 from tests.support.relays import slow_line
 from tests.support.server import Reply, article
@@ -93,6 +93,24 @@ def test_no_question_is_lost_or_asked_twice(quick, server, gemini):
 
     quick.ask(COST, f"{urls[0]},{urls[3]}")
     expect(quick.card.locator(".sm-source")).to_have_count(2)
+
+
+def test_a_question_leaves_its_box_even_if_the_servers_word_is_lost(quick, server):
+    def pass_on(browser_side, frame):
+        message = ForwardMsg.FromString(frame)
+        if (box := message.delta.new_element.text_input).label == "Question":
+            box.set_value = False
+        browser_side.send(message.SerializeToString())
+
+    quick.enter_url(server.add("/", PASSES))
+    expect(quick.page).to_have_url(re.compile("tab="))
+    quick.page.route_web_socket(
+        "**/stream", lambda line: line.connect_to_server().on_message(lambda f: pass_on(line, f))
+    )
+    quick.page.reload()
+    quick.page.wait_for_function(USABLE)
+    quick.ask(COST)
+    expect(quick.question).to_have_value("")
 
 
 def test_gemini_answers_follows_up_fails_and_is_tried_again(quick, server, gemini):

@@ -39,8 +39,26 @@
     find(TEXT).focus();
   }
 
+  // The server empties a question that it has taken, but a quick redraw can drop that message.
+  let sent;
+  const lastTurn = () => find(".st-key-taken i")?.dataset.turn ?? "";
+  new MutationObserver(() => {
+    if (!sent || lastTurn() <= sent.turn) return;
+    const { box, value } = sent;
+    sent = null;
+    if (!box?.isConnected || box.value !== value) return;
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(box, "");
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }).observe(document.body, { childList: true, subtree: true });
+
+  function noteSent() {
+    const box = find(".st-key-question input");
+    sent = { box, value: box?.value, turn: lastTurn() };
+  }
+
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
+    if (button?.matches(".st-key-ask *")) noteSent();
     if (button?.matches("[data-copy]")) copy(button);
     if (button?.matches("[data-download]")) download(button);
     if (button?.matches("[data-jump]")) jump(button);

@@ -64,6 +64,8 @@ def show(tab: Tab) -> None:
         state.url, tab.to_type = tab.to_type, None
     with st.form("form", border=False):
         _fields(tab)
+    with st.container(key="taken"):  # Unseen. It tells the script that a question was taken.
+        st.html(tag("i", data_turn=str(tab.turns[-1].began) if tab.turns else ""))
     with st.container(key="tools", horizontal=True, vertical_alignment="center"):
         with st.container(key="status", horizontal=True, vertical_alignment="center"):
             _status(tab)
