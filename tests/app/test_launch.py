@@ -32,11 +32,13 @@ def test_the_form_is_drawn_without_the_heavy_libraries():
     code = """if True:
         import sys
         from streamlit.testing.v1 import AppTest
-        from scrapemind.ui import runtime
-        runtime.form_sent.set = lambda: None
-        runtime._BROWSER_SECONDS = None
+        from scrapemind.ui import runtime, tab
+        runtime._HEAD_START = 1000
         page = AppTest.from_string("from scrapemind.ui import screen; screen.show()")
-        assert page.run(timeout=200).text_input(key="url")
+        for name, value in {"tab": tab.Tab(), "browser": "a", "token": "b"}.items():
+            page.session_state[name] = value
+        assert not page.run(timeout=200).exception, page.exception
+        assert page.text_input(key="url")
         print(*sys.modules)"""
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"numpy", "PIL", "chromadb", "langchain_core"}.isdisjoint(loaded)
