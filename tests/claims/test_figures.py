@@ -147,6 +147,65 @@ def test_support_needs_every_figure_date_and_name(claim, page, stray):
     assert stray in compared(claim, page).bars_support()
 
 
+FARES = """| Route | Crossing | Adult single | Adult return | Child return |
+|---|---|---|---|---|
+| Holm Island | 25 min | £6.50 | £11.00 | £5.50 |
+| Great Skerry | 50 min | £10.80 | £18.40 | £9.20 |"""
+YEARS = "| Item | 2019 | 2020 |\n|---|---|---|\n| Sales | £5m | £6m |"
+CARD = "Skerry pass · Adult day rate: £12 · Child day rate: £7"
+SENTENCE = "An adult single costs £10.80 and a return £18.40."
+PLAN = "The Team plan costs £40 a month, or £400 a year."
+
+
+@pytest.mark.parametrize(
+    ("claim", "page", "right", "other"),
+    [
+        ("An adult return to Great Skerry costs {}.", FARES, "£18.40", "£10.80"),
+        ("An adult single to Great Skerry costs {}.", FARES, "£10.80", "£18.40"),
+        ("Children pay {} for a child return.", FARES, "£9.20", "£18.40"),
+        ("Sales in 2020 were {}.", YEARS, "£6m", "£5m"),
+        ("A child pays {}.", CARD, "£7", "£12"),
+        ("An adult return costs {}.", SENTENCE, "£18.40", "£10.80"),
+        ("An adult single costs {}.", SENTENCE, "£10.80", "£18.40"),
+        ("The Team plan costs {} a year.", PLAN, "£400", "£40"),
+    ],
+)
+def test_of_several_figures_the_claims_words_choose_one(claim, page, right, other):
+    assert not compared(claim.format(right), page).bars_support()
+    for wrong in (other, "£77"):
+        comparison = compared(claim.format(wrong), page)
+        assert f"the passage has “{right}" in comparison.bars_support()
+        [named] = comparison.differences()[1]
+        assert named.split()[0] == right
+
+
+@pytest.mark.parametrize(
+    ("claim", "page", "possible"),
+    [
+        ("A return to Great Skerry costs {}.", FARES, "£9.20"),
+        ("A ticket to Great Skerry costs {}.", FARES, "£18.40"),
+        ("The Team plan costs {} if paid ahead.", PLAN, "£400"),
+        ("A £9 fare is {} at weekends.", "A £9 fare is £8 on Mondays and £7 at weekends.", "£7"),
+        ("Entry costs {} for students.", "Entry costs £9, or £6 for local students.", "£6"),
+    ],
+)
+def test_where_the_words_cannot_tell_no_figure_is_named(claim, page, possible):
+    assert not compared(claim.format(possible), page).bars_support()
+    comparison = compared(claim.format("£77"), page)
+    assert comparison.differences()[1] == []
+    assert comparison.bars_support() == "“£77” does not stand in the passage"
+
+
+def test_a_figure_is_not_supported_by_another_column_or_row():
+    assert "something else" in compared("A return costs £10.80.", FARES).bars_support()
+    both = "An adult single is {} and an adult return {}."
+    assert compared(both.format("£18.40", "£10.80"), FARES).bars_support()
+    assert not compared(both.format("£10.80", "£18.40"), FARES).bars_support()
+    rows = list(statements(chunks_of(FARES)[-1]))[-2:]
+    claim = "An adult return to Great Skerry costs £11.00."
+    assert "“£18.40”" in Comparison(claim, rows).bars_support()
+
+
 def test_a_heading_may_supply_the_name_and_the_year():
     page = "# Skerry Ferries in 2019\n\nSales were £5m."
     assert not compared("Sales at Skerry Ferries were £5 million in 2019.", page).bars_support()

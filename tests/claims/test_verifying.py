@@ -14,6 +14,7 @@ from scrapemind.context import open_context
 from scrapemind.freshness.targets import make_fresh
 from scrapemind.presentation.verdicts import count_line, draft_stretches, present_verdict
 from scrapemind.reading.reader import PageReader
+from scrapemind.ui import sample
 from tests.support.gemini import KEY, ended, says
 from tests.support.server import Reply, article
 
@@ -55,6 +56,14 @@ def test_a_contradiction_marks_the_words_that_differ(url):
     assert (result.status, result.against) == ("contradicted", [0])
     assert marked(result.claim, result.marks) == ["£55"]
     assert marked(quote.text, quote.marks) == ["£40"]
+
+
+def test_a_fare_is_held_against_the_column_that_the_claim_names():
+    claims = (f"An adult return to Great Skerry costs £{n}." for n in ("19.40", "10.80"))
+    wrong, single = (verify(str(sample.PAGE), claim) for claim in claims)
+    assert wrong.status == "contradicted"
+    assert marked(wrong.quotes[0].text, wrong.quotes[0].marks) == ["£18.40"]
+    assert single.status in ("contradicted", "undecided")
 
 
 def test_a_claim_of_two_parts_needs_both(url):
@@ -172,6 +181,14 @@ def test_a_chat_models_verdict_stands_only_if_its_quotes_bear_it(
     result = verify(url, claim, settings=chat)
     assert (result.status, result.model) == (status, "gemini")
     assert bool(result.quotes) == (status in ("supported", "contradicted")) != bool(result.related)
+
+
+@pytest.mark.parametrize(("fare", "status"), [("£18.40", "supported"), ("£10.80", "undecided")])
+def test_no_models_yes_makes_another_columns_figure_the_fare(gemini, chat, fare, status):
+    row = "| Great Skerry | 50 min | £10.80 | £18.40 | £9.20 |"
+    gemini.replies = [says("Yes.", row, yes_no="yes")]
+    claim = f"An adult return to Great Skerry costs {fare}."
+    assert verify(str(sample.PAGE), claim, settings=chat).status == status
 
 
 def test_unless_a_model_is_named_no_private_page_or_draft_is_sent_out(url, gemini, monkeypatch):

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from scrapemind.answering.claims.figures import FigureMatch, match_figures
+from scrapemind.answering.claims.counterparts import counterparts
+from scrapemind.answering.claims.figures import FigureMatch, bears, match_figures
+from scrapemind.answering.claims.measures import Measure, measures
 from scrapemind.chunking.statements import Statement
 from scrapemind.text.languages import language
 from scrapemind.text.sentences import Span
@@ -69,6 +71,20 @@ class Comparison:
         return [figure for figure in self.figures if not figure.stated]
 
     @cached_property
+    def misplaced(self) -> list[FigureMatch]:
+        """Those that the quotes give for something else, as in another column of the row."""
+        known = measures(self.quoted, self._page_tag)
+        current = [one for one in known if not (one.quantity.struck or one.quantity.vague)]
+        found = []
+        for claimed, stated, _ in self.figures:
+            if stated in current and not (claimed.is_label or self._names_a_column(stated)):
+                alike = [one for one in current if one.dimension == stated.dimension]
+                meant = self._meant(claimed, alike)
+                if not any(bears(one, claimed) for one in meant):
+                    found.append(FigureMatch(claimed, None, meant))
+        return found
+
+    @cached_property
     def names(self) -> list[Token]:
         """The claim's. Capitals say nothing in German, or in a claim that is typed in them."""
         is_telling = not (self.claim.isupper() or language(self.tag).capitalises_nouns)
@@ -117,11 +133,13 @@ class Comparison:
 
     def bars_support(self) -> str:
         """Why the quotes cannot support the claim, whatever a model says; else nothing."""
-        for figure in self.unstated:
+        for figure in (*self.unstated, *self.misplaced):
             said = self.claim[figure.claimed.hedge_start : figure.claimed.end]
-            if figure.rivals:
-                other = self.quoted[figure.rivals[0].hedge_start : figure.rivals[0].end]
+            if rival := self._counterpart(figure):
+                other = self.quoted[rival.hedge_start : rival.end]
                 return f"the claim has “{said}” where the passage has “{other}”"
+            if figure in self.misplaced:
+                return f"the passage gives “{said}” for something else"
             return f"“{said}” does not stand in the passage"
         for name in (*(name for name, _ in self.swapped_names), *self.foreign_names):
             return f"“{self.claim[name.start : name.end]}” does not stand in the passage"
@@ -156,20 +174,23 @@ class Comparison:
     def differences(self) -> tuple[list[Span], list[str]]:
         """Where the claim differs, and the words of the quotes that stand against it."""
         quoted = self.quoted
-        if figures := [one for one in self.unstated if one.rivals]:
-            rivals = [self._nearest(one) for one in figures]
-            return [(one.claimed.start, one.claimed.end) for one in figures], rivals
+        if figures := [one for one in (*self.unstated, *self.misplaced) if one.rivals]:
+            rivals = [quoted[r.start : r.end] for r in map(self._counterpart, figures) if r]
+            spans = [(one.claimed.start, one.claimed.end) for one in figures]
+            return spans, rivals if len(rivals) == len(spans) else []
         ours, theirs = self._differing_words()
         return _runs(ours, self.claim), [quoted[start:end] for start, end in _runs(theirs, quoted)]
 
-    def _nearest(self, figure: FigureMatch) -> str:
-        """Of several rivals, the one among the most words of the claim."""
-        topic, quoted = meaning(self.claim, self.tag), self.quoted
-        rival = max(
-            figure.rivals,
-            key=lambda one: len(topic & meaning(quoted[max(one.start - 30, 0) : one.end + 20])),
-        )
-        return quoted[rival.start : rival.end]
+    def _counterpart(self, figure: FigureMatch) -> Measure | None:
+        """The rival that stands in its place, if the claim's words tell which."""
+        meant = self._meant(figure.claimed, figure.rivals)
+        return meant[0] if len({self.quoted[one.start : one.end] for one in meant}) == 1 else None
+
+    def _names_a_column(self, figure: Measure) -> bool:
+        return self.quoted.startswith(": ", figure.end)
+
+    def _meant(self, claimed: Measure, figures: Sequence[Measure]) -> list[Measure]:
+        return counterparts(claimed, self.claim, figures, self.pieces, (self.tag, self._page_tag))
 
     def _differing_words(self) -> tuple[list[Token], list[Token]]:
         ours, theirs = tokenize(self.claim), tokenize(self.quoted)
