@@ -22,7 +22,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scrapemind.errors import UsageError
 from scrapemind.settings import Settings
-from scrapemind.ui import runtime, sample, screen, sessions, sharing
+from scrapemind.ui import patches, runtime, sample, screen, sessions, sharing
 
 CONFIG = Path(__file__).with_name("config.toml")
 
@@ -34,11 +34,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
 }
 
-# Streamlit would read every installed package's metadata to find components, and we use none.
-with contextlib.suppress(ImportError):
-    from streamlit.components.v2 import manifest_scanner
-
-    manifest_scanner.scan_component_manifests = lambda *_, **__: []
+patches.apply()
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:
