@@ -27,7 +27,9 @@ class Tokenizing(Protocol):
 def tokenizing(file: Path) -> Tokenizing:
     definition = file.read_bytes()
     is_unigram = re.search(rb'"type":\s*"Unigram"', definition)
-    return NarrowedUnigram(definition) if is_unigram else WholeVocabulary(definition)
+    if is_unigram and (narrowed := NarrowedUnigram(definition)).sees_words():
+        return narrowed
+    return WholeVocabulary(definition)
 
 
 class WholeVocabulary:
@@ -61,6 +63,10 @@ class NarrowedUnigram:
         self._always.add(vocabulary[self._scores.argmin()][0])
         self._words = self._narrowed(set()).tokenizer  # It leaves the words whole, as unknown.
         self._words.no_truncation()
+
+    def sees_words(self) -> bool:
+        """It rests on `tokenizers` giving an unknown word's own letters, which is not promised."""
+        return "word" in "".join(self._words.encode("word").tokens)
 
     def knows(self, word: str) -> bool:
         return word in self._ids
