@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Self
 
-from scrapemind.errors import ModelError
+from scrapemind.errors import ModelError, StoreError
 from scrapemind.parallel import in_thread
 from scrapemind.sites.engine.coordinator import FIRST_GUESS
 from scrapemind.sites.engine.state import CrawlState
@@ -36,7 +36,7 @@ class EmbeddingAhead:
     def __exit__(self, *_: object) -> None:
         self._done.set()
         if self._work:
-            with suppress(ModelError):  # It is raised again when the rest is embedded.
+            with suppress(ModelError, StoreError):  # If it lasts, the last embedding raises it.
                 self._work.result()
 
     def _run(self) -> None:
