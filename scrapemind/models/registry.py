@@ -116,6 +116,30 @@ MULTILINGUAL_RERANKER = ModelSpec(
         ),
     ),
 )
+REVIEWER = ModelSpec(
+    "ibm-granite/granite-3.3-2b-instruct",
+    "707f574c62054322f6b5b04b6d075f0a8f05e0f0",
+    (
+        ModelFile(
+            "config.json", 787, "9202d328d8368958aab7dad89a8e6aa35c250b3a2eedd2d8850ee0bcceca65f6"
+        ),
+        ModelFile(
+            "tokenizer.json",
+            3_476_578,
+            "91168e938f05796aa6dcca7e485e4b30ab52785320c7a6391ecef86e6c84681e",
+        ),
+        ModelFile(
+            "model-00001-of-00002.safetensors",
+            4_999_999_840,
+            "12880d33c0ad4726af5cf8c07406905f9b496253c58ee46f52be8bde8ccf2254",
+        ),
+        ModelFile(
+            "model-00002-of-00002.safetensors",
+            67_121_712,
+            "a8757c5bf7627933e7fddbd9bab0533491b4dc0962820e0617f356ca1a379ffa",
+        ),
+    ),
+)
 WHISPER = ModelSpec(
     "openai/whisper-base",
     "e37978b90ca9030d5170a5c07aadb050351a65bb",

@@ -92,7 +92,7 @@ def bert(source: Path, target: Path) -> None:
     if scores:
         weights.linear(spec.pooler_dense, dense)
         np.save(target / HEAD, np.append(weights[f"{head}.weight"], weights[f"{head}.bias"]))
-    vocabulary = _vocabulary(source, config["vocab_size"])
+    vocabulary = vocabulary_of(source, config["vocab_size"])
     spec.register_vocabulary(vocabulary)
     spec.config.unk_token = "[UNK]" if "[UNK]" in vocabulary else "<unk>"
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
@@ -123,7 +123,7 @@ def t5(source: Path, target: Path) -> None:
             layer.self_attention.relative_attention_max_distance = np.int32(
                 config["relative_attention_max_distance"]
             )
-    vocabulary = _vocabulary(source, config["vocab_size"])
+    vocabulary = vocabulary_of(source, config["vocab_size"])
     spec.decoder.projection.bias = np.zeros(len(vocabulary), np.float32)
     spec.decoder.projection.bias[vocabulary.index(REFUSAL_TOKEN)] = -REFUSAL_HANDICAP
     spec.register_source_vocabulary(vocabulary)
@@ -150,7 +150,7 @@ def _t5_layer(layer: Any, weights: Weights, at: str) -> None:
     weights.norm(layer.ffn.layer_norm, f"{ffn}.layer_norm")
 
 
-def _vocabulary(source: Path, size: int) -> list[str]:
+def vocabulary_of(source: Path, size: int) -> list[str]:
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     return [tokenizer.id_to_token(n) or f"<unused_{n}>" for n in range(size)]
 

@@ -27,7 +27,7 @@ _locks: defaultdict[str, threading.RLock] = defaultdict(threading.RLock)
 
 def load(
     model: ModelSpec,
-    family: Literal["bert", "t5"],
+    family: Literal["bert", "t5", "granite"],
     start: Callable[..., T],
     settings: Settings,
     progress: Progress,
@@ -40,9 +40,9 @@ def load(
     """
 
     def convert(source: Path, target: Path) -> None:
-        from scrapemind.models.local import convert
+        from scrapemind.models.local import convert, granite
 
-        {"bert": convert.bert, "t5": convert.t5}[family](source, target)
+        {"bert": convert.bert, "t5": convert.t5, "granite": granite.convert}[family](source, target)
 
     key = settings.model_cache, model.name, *options
     place = "reader" if family == "t5" or model == MULTILINGUAL_RERANKER else model.name
