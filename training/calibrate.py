@@ -34,7 +34,7 @@ BOUNDS = {
     "local-small": {"open": Bounds(0.9, 0.03), "yes_or_no": Bounds(0.9, 0.03)},
 }
 _NEIGHBOURS_MERIT = 0.1
-_SIDE_BY_SIDE = 3
+_SIDE_BY_SIDE = 24  # The reader takes those that wait in batches.
 
 
 def trials_of(examples: Iterable[Example], reader: Reader, cache: Path) -> list[Trial]:

@@ -1,7 +1,9 @@
 """The reader: a Flan-T5 model that answers from a short English text, or says that it cannot."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scrapemind.models.local import runtime
+from scrapemind.models.local.batching import Batcher
 from scrapemind.models.registry import ModelSpec
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
@@ -65,10 +68,36 @@ class _T5:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        self.model = ctranslate2.Translator(
+        self._model = ctranslate2.Translator(
             str(folder), inter_threads=lanes, intra_threads=runtime.cores() // lanes
         )
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._lanes = threading.Semaphore(lanes)
+        self._queues: dict[int, Batcher[str, Generation]] = {}
+
+    def generate(self, prompts: Sequence[str], tokens: int) -> list[Generation]:
+        queue = Batcher(partial(self._generate, tokens), self._lanes)
+        return self._queues.setdefault(tokens, queue)(prompts)
+
+    def _generate(self, tokens: int, prompts: Sequence[str]) -> list[Generation]:
+        """The space keeps a page's `</s>` from ending a prompt."""
+        tokenizer = self.tokenizer
+        results = self._model.translate_batch(
+            [tokenizer.encode(prompt.replace("<", "< ")).tokens for prompt in prompts],
+            beam_size=1,
+            max_decoding_length=tokens,
+            return_logits_vocab=True,
+            return_scores=True,
+            length_penalty=0,
+        )
+        return [
+            Generation(
+                tokenizer.decode([tokenizer.token_to_id(t) or 0 for t in result.hypotheses[0]]),
+                result.scores[0],
+                np.array(result.logits[0][0]),
+            )
+            for result in results
+        ]
 
 
 class Reader:
@@ -113,23 +142,7 @@ class Reader:
         return self._stances([_ENTAIL.format(text=text, claim=claim) for text in texts])
 
     def generate(self, prompts: Sequence[str], tokens: int) -> list[Generation]:
-        tokenizer = self._t5.tokenizer
-        results = self._t5.model.translate_batch(
-            [self._tokens(prompt) for prompt in prompts],
-            beam_size=1,
-            max_decoding_length=tokens,
-            return_logits_vocab=True,
-            return_scores=True,
-            length_penalty=0,
-        )
-        return [
-            Generation(
-                tokenizer.decode([tokenizer.token_to_id(t) or 0 for t in result.hypotheses[0]]),
-                result.scores[0],
-                np.array(result.logits[0][0]),
-            )
-            for result in results
-        ]
+        return self._t5.generate(prompts, tokens)
 
     def _stances(self, prompts: Sequence[str]) -> list[Stance]:
         ways = (self._logits(one.logits, "▁Yes", "▁It", "▁No") for one in self.generate(prompts, 1))
@@ -139,8 +152,3 @@ class Reader:
         return logits[[self._t5.tokenizer.token_to_id(one) or 0 for one in tokens]].astype(
             np.float64
         )
-
-    def _tokens(self, prompt: str) -> list[str]:
-        """The space keeps a page's `</s>` from ending the prompt."""
-        tokens: list[str] = self._t5.tokenizer.encode(prompt.replace("<", "< ")).tokens
-        return tokens
