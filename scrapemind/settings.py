@@ -86,8 +86,8 @@ class Settings(BaseSettings):
     """Days for which questions and answers are cached; 0 keeps none."""
 
     model: str = AUTO
-    """What answers: `auto`, `gemini`, `local`, `local-small` or `PROVIDER:NAME`."""
-    local_model: Annotated[Literal["local", "local-small"], _AnyCase] = "local"
+    """What answers: `auto`, `gemini`, `local`, `local-small`, `local-large` or `PROVIDER:NAME`."""
+    local_model: Annotated[Literal["local", "local-small", "local-large"], _AnyCase] = "local"
     """The local model that `auto` uses. If unset, one that `SCRAPEMIND_MODEL` names is kept."""
     embedder: Annotated[Literal["local", "multilingual", "gemini"], _AnyCase] = "local"
     """What makes vectors. `local` turns to `multilingual` for text that is not English."""

@@ -20,6 +20,7 @@ from networks import fit_choice
 from probe import signals_digest
 
 from scrapemind.answering.drafters.local.calibration import FOLDER, Calibration, Scorer
+from scrapemind.answering.drafters.local.completing import completed
 from scrapemind.answering.drafters.local.gating import gate_name
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.options import Option
@@ -38,23 +39,28 @@ _SIDE_BY_SIDE = 24  # The reader takes those that wait in batches.
 
 
 def trials_of(examples: Iterable[Example], reader: Reader, cache: Path) -> list[Trial]:
-    """Each question, up to where the chooser comes in."""
+    """Each question, up to where the chooser comes in. One about a site has a second look too."""
 
-    def studied(example: Example) -> Trial | None:
+    def looks(example: Example) -> list[Trial]:
         inquiry = Inquiry(example.question, example.found.rarity)
-        relevance = cached_relevance(example.question, cache)
-        candidates = shortlist(inquiry, example.found, relevance)
-        made = study(inquiry, candidates, example.pages, relevance, reader)
-        return made and Trial(example, made)
+        relevance, trials, read = cached_relevance(example.question, cache), [], set()
+        for further in (False, True) if example.is_site else (False,):
+            candidates = shortlist(inquiry, example.found, relevance, further=further)
+            unread = [one for one in candidates if one.statement.place not in read]
+            if made := study(inquiry, unread, example.pages, relevance, reader):
+                trials.append(Trial(example, made))
+                read |= {one.statement.place for one in made.read}
+        return trials
 
     with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
-        return list(filter(None, pool.map(studied, examples)))
+        return [trial for trials in pool.map(looks, examples) for trial in trials]
 
 
 def merit(option: Option, trial: Trial) -> float:
     """A short fact is best given without its neighbours."""
-    example, excerpt = trial.example, option.excerpt
-    if not example.is_right(write(excerpt, example.question, trial.studied.inquiry.key)):
+    example, excerpt, inquiry = trial.example, option.excerpt, trial.studied.inquiry
+    [whole] = [excerpt] if inquiry.is_yes_or_no else completed([excerpt], inquiry, example.pages)
+    if not example.is_right(write(whole, example.question, inquiry.key)):
         return 0
     is_long = example.row["form"] in ("list", "howto", "section")
     if is_long or excerpt.kind == "statement":

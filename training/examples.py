@@ -29,6 +29,7 @@ from scrapemind.text.languages import UNSPACED
 
 Row = dict[str, Any]
 
+_CODE = re.compile(r"```.*?```", re.DOTALL)
 FOLDS = 5
 SEEN_CHARS = 300
 """A short fact counts only if it stands within so much of the answer."""
@@ -50,13 +51,18 @@ class Example:
         return zlib.crc32(str(self.row["page"] or self.question).encode()) % FOLDS
 
     @property
+    def is_site(self) -> bool:
+        return "site" in self.row
+
+    @property
     def answerable(self) -> bool:
         return self.row["kind"] == "answerable"
 
     def is_right(self, text: str) -> bool:
         """A whole answer has all its keys and little else; a short one has any key, early."""
         if keys := self.row.get("all"):
-            is_brief = len(text) <= 2 * self.row.get("chars", 120) + 400
+            prose = _CODE.sub("", text, count=1)  # Rule 3: a code block is given whole.
+            is_brief = len(prose) <= 2 * self.row.get("chars", 120) + 400
             return is_brief and all(holds(text, key) for key in keys)
         return any(holds(text[:SEEN_CHARS], key) for key in self.row["answers"])
 

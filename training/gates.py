@@ -11,9 +11,11 @@ from networks import fit_chance
 
 from scrapemind.answering.draft import Draft
 from scrapemind.answering.drafters.local.calibration import Gate
+from scrapemind.answering.drafters.local.completing import completed
 from scrapemind.answering.drafters.local.gating import Weighed, best_of, weigh
 from scrapemind.answering.drafters.local.proposals import Proposal, Study
 from scrapemind.answering.wording.findings import findings_of
+from scrapemind.answering.wording.writing import write
 
 T = TypeVar("T")
 _ENOUGH_FOR_A_LAYER = 1500
@@ -33,10 +35,14 @@ class Trial:
     proposals: list[Proposal] = field(default_factory=list)
 
 
-def is_right(example: Example, proposal: Proposal) -> bool:
-    draft = Draft("answer", key=proposal.key, yes_no=proposal.yes_no)
-    [finding] = findings_of(draft, proposal.text, proposal.excerpts, example.question)
-    return example.is_right(finding.line) and example.row.get("yes_no") in (None, proposal.yes_no)
+def is_right(trial: Trial, proposal: Proposal) -> bool:
+    """As it would be shown."""
+    example, key = trial.example, proposal.key
+    whole = completed(proposal.excerpts, trial.studied.inquiry, example.pages)
+    text = "\n".join(write(one, example.question, key) for one in whole)
+    draft = Draft("answer", key=key, yes_no=proposal.yes_no)
+    line = findings_of(draft, text, whole, example.question)[0].line
+    return example.is_right(line) and example.row.get("yes_no") in (None, proposal.yes_no)
 
 
 def folds(items: Sequence[T], fold_of: Callable[[T], int]) -> Iterator[tuple[list[T], list[T]]]:
@@ -46,7 +52,7 @@ def folds(items: Sequence[T], fold_of: Callable[[T], int]) -> Iterator[tuple[lis
 
 
 def fit_gate(name: str, trials: Sequence[Trial], bounds: Bounds, *, misses: bool = False) -> Gate:
-    labels = {id(p): is_right(trial.example, p) for trial in trials for p in trial.proposals}
+    labels = {id(p): is_right(trial, p) for trial in trials for p in trial.proposals}
 
     def fit(some: Sequence[Trial]) -> Gate:
         proposed = [(p.signals, labels[id(p)]) for t in some for p in t.proposals]
@@ -59,7 +65,7 @@ def fit_gate(name: str, trials: Sequence[Trial], bounds: Bounds, *, misses: bool
         gate = fit(seen)
         judged += [(one, weigh(one.proposals, one.studied.inquiry, gate)) for one in unseen]
     judged.sort(key=lambda pair: -pair[1].right)
-    correct = np.array([is_right(trial.example, weighed.best) for trial, weighed in judged])
+    correct = np.array([is_right(trial, weighed.best) for trial, weighed in judged])
     answerable = np.array([trial.example.answerable for trial, _ in judged])
     sure, there = np.array([(weighed.right, weighed.present) for _, weighed in judged]).T
     answer_above = threshold(sure, correct, bounds.precision)

@@ -11,6 +11,7 @@ from scrapemind.chunking.statements import Statement
 _NUMBER = re.compile(r"(\d+)\. ")
 BULLET = re.compile(r"^(?:[-–•·*▪●◦✓✔✅→]|\d{1,2}[-.)]\s)", re.MULTILINE)
 _ENTRY_CHARS = 160
+_BUTTON_CHARS = 17
 _STEP_PARTS = 8  # The most paragraphs and pieces of code that one numbered step is taken to have.
 _LABEL_START = 50  # A label that a later chunk repeats may be cut short, but never to less.
 
@@ -83,7 +84,22 @@ class PageStructure:
                 return self.section(n)
             case "paragraph":
                 return self._typed_list(n)
+            case "term":
+                return self._definitions(n)
         return []
+
+    def block_after(self, n: int) -> list[int]:
+        """The block that starts right below a part, under the same label."""
+        first = n + 1 + self.is_button(n + 1)
+        is_near = self.kind(first) and self.parents[first] == self.parents[n]
+        return [m for m in self.block(first) if m >= first] if is_near else []
+
+    def is_button(self, n: int) -> bool:
+        """Such as "Copy" or "js", above some code."""
+        if (self.kind(n), self.kind(n + 1)) != ("paragraph", "code"):
+            return False
+        text = self.parts[n].text
+        return len(text) < _BUTTON_CHARS and not text.endswith((":", "."))
 
     def sublist(self, item: int) -> list[int]:
         """An item with the items nested in it."""
@@ -99,6 +115,16 @@ class PageStructure:
 
         before = list(takewhile(alike, range(n - 1, -1, -1)))
         return [*reversed(before), *takewhile(alike, range(n, len(self.parts)))]
+
+    def _definitions(self, n: int) -> list[int]:
+        """The terms that a colon introduces, each with what is said of it."""
+        found: list[int] = []
+        if n and self.parts[n - 1].text.endswith(":"):
+            parent = self.parents[n]
+            while self.kind(n) == "term" and self.parents[n] == parent:
+                found += self.section(n)
+                n = found[-1] + 1
+        return found
 
     def _typed_list(self, n: int) -> list[int]:
         """Paragraphs that are set as a list: each with a bullet, or short ones after a colon."""

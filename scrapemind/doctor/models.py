@@ -18,7 +18,6 @@ from scrapemind.settings import Settings
 from scrapemind.text.humanize import counted, size
 
 _MEMORY_BESIDE_READER = 500e6
-_INT8_SHARE = 1 / 4
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -48,7 +47,7 @@ def key(settings: Settings) -> Iterator[Finding]:
 
 def memory(settings: Settings) -> Iterator[Finding]:
     model, memory = registry.choose_model(settings, public=True), psutil.virtual_memory()
-    needed = _MEMORY_BESIDE_READER + (model.weights.size * _INT8_SHARE if model.weights else 0)
+    needed = _MEMORY_BESIDE_READER + sum(part.converted_size for part in model.parts)
     total = memory.total
     with suppress(OSError, ValueError):  # It says "max" if there is no limit.
         total = min(total, int(_CONTAINER_MEMORY.read_text()))
@@ -58,7 +57,9 @@ def memory(settings: Settings) -> Iterator[Finding]:
         yield Finding("memory", "ok", f"{facts}. Models use {counted(runtime.cores(), 'core')}.")
         return
     remedy = "Add memory" if total < needed else "Close other programs"
-    remedy += ", or use --model local-small or a Gemini key" * (model == registry.LOCAL)
+    remedy += ", or use --model local-small or a Gemini key" * (
+        model.weights == registry.LOCAL.weights
+    )
     yield Finding("memory", "broken" if total < needed else "warning", f"{facts}. {remedy}.")
 
 
@@ -86,10 +87,12 @@ def download(settings: Settings) -> Iterator[Finding]:
 
 
 def _roles(settings: Settings, *, public: bool) -> dict[str, ModelSpec]:
+    chosen = registry.choose_model(settings, public=public)
     roles = {
         "embedder": registry.local_embedder(settings),
         "reranker": registry.RERANKER,
-        "reader": registry.choose_model(settings, public=public).weights,
+        "reader": chosen.weights,
+        "reviewer": chosen.reviewer,
     }
     return {role: model for role, model in roles.items() if model}
 

@@ -26,6 +26,8 @@ class ModelSpec:
     repo: str
     revision: str
     files: tuple[ModelFile, ...]
+    weight_bytes: int = 4
+    """Of each number in the download. Conversion leaves one."""
 
     @property
     def name(self) -> str:
@@ -34,6 +36,10 @@ class ModelSpec:
     @property
     def size(self) -> int:
         return sum(file.size for file in self.files)
+
+    @property
+    def converted_size(self) -> int:
+        return self.size // self.weight_bytes
 
     @property
     def download_mb(self) -> int:
@@ -139,6 +145,7 @@ REVIEWER = ModelSpec(
             "a8757c5bf7627933e7fddbd9bab0533491b4dc0962820e0617f356ca1a379ffa",
         ),
     ),
+    weight_bytes=2,
 )
 WHISPER = ModelSpec(
     "openai/whisper-base",
@@ -175,6 +182,17 @@ class AnswerModel:
     """Its name for people."""
     kind: Literal["reader", "chat"]
     weights: ModelSpec | None = None
+    reviewer: ModelSpec | None = None
+    """Gives a second opinion on the reader's doubtful answers."""
+
+    @property
+    def calibration(self) -> str:
+        """Models that share a reader share what was fitted to it."""
+        return next(one.name for one in ANSWER_MODELS.values() if one.weights == self.weights)
+
+    @property
+    def parts(self) -> list[ModelSpec]:
+        return [part for part in (self.weights, self.reviewer) if part]
 
     @property
     def is_remote(self) -> bool:
@@ -239,8 +257,9 @@ LOCAL_SMALL = AnswerModel(
         ),
     ),
 )
+LOCAL_LARGE = AnswerModel("local-large", "Local, large", "reader", LOCAL.weights, REVIEWER)
 GEMINI = AnswerModel("gemini", "Gemini", "chat")
-ANSWER_MODELS = {model.name: model for model in (GEMINI, LOCAL, LOCAL_SMALL)}
+ANSWER_MODELS = {model.name: model for model in (GEMINI, LOCAL, LOCAL_SMALL, LOCAL_LARGE)}
 MODEL_NAMES = (AUTO, *ANSWER_MODELS)
 """What the setting `model` takes, beside `PROVIDER:NAME`."""
 
@@ -264,17 +283,18 @@ def fallback_model(settings: "Settings") -> AnswerModel | None:
     """
     if settings.model != AUTO:
         return None
-    models = answer_model(settings.local_model), LOCAL_SMALL
+    own = answer_model(settings.local_model)
+    models = own, answer_model(own.calibration), LOCAL_SMALL
     return next((model for model in models if is_at_hand(model, settings)), None)
 
 
 def is_at_hand(model: AnswerModel, settings: "Settings") -> bool:
     """Whether a local model can answer without a download."""
-    if not model.weights:
-        return False
     source = settings.model_source
-    has_copy = source is not None and (source / model.weights.repo).is_dir()
-    return has_copy or is_intact(settings.model_cache / model.weights.name)
+    return not model.is_remote and all(
+        (source and (source / part.repo).is_dir()) or is_intact(settings.model_cache / part.name)
+        for part in model.parts
+    )
 
 
 def fallback_advice(settings: "Settings") -> str:

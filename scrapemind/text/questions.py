@@ -38,6 +38,17 @@ _SECTION = re.compile(
 _HOW = re.compile(
     r"\bhow (?:do|to|can|should|would|does)\b|\b(?:steps?|process|procedure|instructions)\b", re.I
 )
+_TASK = re.compile(
+    r"""(?:add|allow|apply|browse|cancel|check|clear|compile|configure|connect|convert|create|delete
+        |deploy|disable|enable|encrypt|export|find|fix|generate|get|hide|import|install|keep|let
+        |make|migrate|move|parse|prevent|print|put|recover|redirect|remove|rename|replace|reset
+        |restart|restore|run|save|see|send|set|stop|switch|turn|undo|uninstall|update|upgrade|upload
+        |use|validate|write)\ (?!(?:by|date|fee|limit|of|period|policy|price|size|time)\b)
+    | (?!(?:date|day|time|year|reason|place|list|name|all|in|on|for|at|about|after|if|with)\b)
+        [a-z]{3,}(?<![^s]s)(?<!ed)\ (?:(?:up|off|out|back)\ )?(?:an?|my|it|another|everything)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MEANS = re.compile(r"(?:the )?(?:steps|commands?|code|script|way|directions) to ", re.IGNORECASE)
 _CODE = re.compile(r"\b(?:example|command|code|snippet|syntax|config\w*|script|sample)s?\b", re.I)
 _ALL = re.compile(r"^(?:list|name)\b|\b(?:all|every|list of)\b", re.IGNORECASE)
 _SEVERAL = re.compile(
@@ -69,6 +80,7 @@ _YES_OR_NO = re.compile(
     | \b(?:supported|allowed|included|required|available)\?$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_QUESTION_WORD = re.compile(r"\b(?:wh(?:at|ich|o|en|ere|y)|how)\b", re.IGNORECASE)
 _WH = re.compile(r"(?:wh(?:at|ich|o|om|ose|ere|y)|how)\b", re.IGNORECASE)
 
 
@@ -129,7 +141,15 @@ def section_asked_for(question: str) -> str:
 
 
 def asks_how(question: str) -> bool:
-    return bool(_HOW.search(question))
+    return bool(_HOW.search(question) or _task(question))
+
+
+def _task(question: str) -> str:
+    """What is to be done, if it is typed as `install with docker` or `command to list pods`."""
+    if means := _MEANS.match(question):
+        return question[means.end() :]
+    is_question = _QUESTION_WORD.search(question) or is_yes_or_no(question)
+    return question if _TASK.match(question) and not is_question else ""
 
 
 def asks_for_code(question: str) -> bool:
@@ -151,6 +171,8 @@ def as_sentence(question: str) -> str:
     text = re.sub(r"\b(what|where|when|who|how)'?s\b", r"\1 is", text, flags=re.IGNORECASE)
     if topic := section_asked_for(text):
         text = f"What is said about {topic}"
+    elif task := _task(text):
+        text = f"How do I {task[:1].lower()}{task[1:]}"
     elif listed := re.match(r"(?:list|name)(?: of)?(?: all)?(?: the)? (.+)", text, re.IGNORECASE):
         text = f"What are the {listed[1]}"
     elif not (_ASKS.search(text) or is_yes_or_no(text)):

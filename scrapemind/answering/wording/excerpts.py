@@ -28,7 +28,8 @@ _QUALIFIES = re.compile(
     re.IGNORECASE,
 )
 _OPENS_LINES = re.compile(r"[:：]\n|\n[-•] .*\n")
-_BUTTON_CHARS = 12  # Such as "Copy" or "js", above some code.
+_GOES_ON = re.compile(r"(?:and|then|next|now|after\w*|once|finally|lastly)\b", re.IGNORECASE)
+_ONWARD_CHARS = 480
 _LEFT = {"item": "more item", "row": "more row", "record": "more card"}
 
 
@@ -75,26 +76,47 @@ def statement_excerpt(statement: Statement, page: PageStructure) -> Excerpt:
     if opens_lines and last.end < whole.end:  # The rest of its paragraph is a list.
         return excerpt("block", [*run, replace(whole, start=last.end + 1)])
     if last.end == last.part.end and last.text.endswith((":", "：")):
-        after = page.index_of(last) + 1
-        nested = page.sublist(after - 1)[1:] if last.part.kind == "item" else []
-        if block := nested or [m for m in page.block(after) if m >= after]:
-            return excerpt("block", [*run, *(page.parts[m] for m in block)])
+        lead = page.index_of(last)
+        nested = page.sublist(lead)[1:] if last.part.kind == "item" else []
+        if block := nested or page.block_after(lead):
+            return excerpt("block", [*run, *_with_sequel(block, page)])
     return excerpt("statement", run)
+
+
+def onward_excerpt(chosen: Excerpt, page: PageStructure) -> Excerpt:
+    """With the rest of its paragraph, if that is short, and the code or steps that it leads to."""
+    last = chosen.pieces[-1]
+    n = page.index_of(last)
+    rest = replace(page.parts[n], start=last.start)
+    if last.part.kind not in ("paragraph", "item") or len(rest.text) > _ONWARD_CHARS:
+        return chosen
+    block = page.block_after(n)
+    if block and (page.kind(block[0]) == "code" or rest.text.endswith(":")):
+        return excerpt("block", [*chosen.pieces, rest, *_with_sequel(block, page)])
+    return excerpt(chosen.kind, [*chosen.pieces, rest])
 
 
 def block_excerpt(block: Sequence[int], page: PageStructure) -> Excerpt:
     """A list, code or table, with the line that introduces it and any exception after it."""
-    first, last = block[0], page.parts[block[-1]]
-    lead: list[Statement] = []
-    if page.kind(first - 1) == "paragraph" and page.kind(first) == "code":
-        label = page.parts[first - 1].text
-        first -= len(label) < _BUTTON_CHARS and not label.endswith((":", "."))
+    first, lead = block[0] - page.is_button(block[0] - 1), list[Statement]()
     if page.kind(first - 1) in ("paragraph", "item") and _are_siblings(first - 1, first, page):
         before = page.parts[first - 1]
         lead = [before] if len(before.text) <= _LEAD_CHARS else split_part(before)[-1:]
-    after = next(_following(last, page), None)
+    body = _with_sequel(block, page)
+    after = next(_following(body[-1], page), None)
     exception = [after] if after and _QUALIFIES.match(after.body) else []
-    return excerpt("block", [*lead, *(page.parts[n] for n in block), *exception])
+    return excerpt("block", [*lead, *body, *exception])
+
+
+def _with_sequel(block: Sequence[int], page: PageStructure) -> list[Statement]:
+    """Code goes on where a short "then" brings more of it."""
+    parts, n = [page.parts[m] for m in block], block[-1] + 1
+    if (page.kind(n - 1), page.kind(n)) == ("code", "paragraph") and _are_siblings(n - 1, n, page):
+        link, more = page.parts[n], page.block_after(n)
+        is_link = len(link.text) <= _LEAD_CHARS and _GOES_ON.match(link.text)
+        if is_link and more and page.kind(more[0]) == "code":
+            return [*parts, link, *_with_sequel(more, page)]
+    return parts
 
 
 def section_excerpt(label: int, page: PageStructure) -> Excerpt:
@@ -109,6 +131,7 @@ def larger_excerpts(statement: Statement, page: PageStructure) -> Iterator[Excer
     if block := page.block(n):
         yield block_excerpt(block, page)
     elif kind == "paragraph":  # It may introduce a block, or explain the code above it.
+        yield onward_excerpt(excerpt("statement", [statement]), page)
         beside = [n + 1, *(m for m in (n - 1, n + 2) if page.kind(m) == "code")]
         for other in (page.block(m) for m in beside if _are_siblings(n, m, page)):
             if other:
@@ -179,11 +202,7 @@ def _qualifiers(statement: Statement, page: PageStructure) -> Iterator[Statement
     for after in _following(statement, page):
         same_part = after.part == statement.part
         is_awaited = last.text.endswith((":", "?")) or (last is statement and _is_fragment(last))
-        if (
-            after.part != statement.part
-            and last.text.endswith(":")
-            and page.block(page.index_of(after))
-        ):
+        if not same_part and last.text.endswith(":") and _introduces(last, after, page):
             return  # It introduces a list.
         if adjoins and is_awaited and (same_part or last.part.kind == after.part.kind != "item"):
             yield (last := after)
@@ -194,6 +213,10 @@ def _qualifiers(statement: Statement, page: PageStructure) -> Iterator[Statement
             adjoins = False
         else:
             return
+
+
+def _introduces(last: Statement, after: Statement, page: PageStructure) -> bool:
+    return bool(page.block(page.index_of(after)) or page.block_after(page.index_of(last)))
 
 
 def _following(statement: Statement, page: PageStructure) -> Iterator[Statement]:

@@ -23,7 +23,7 @@ from scrapemind.text.humanize import time_left
 
 _FRUITLESS_TRIES = 3
 """A file is given up after this many tries in a row that add nothing to it."""
-_CONVERTED_SHARE = 1 / 3  # The int8 copy is written while the float32 download is still there.
+_MARGIN = 4 / 3  # The converted copy is written while the download is still there.
 _ESTIMATE_SECONDS = 5
 
 _TRY_AGAIN = "Run the command again to go on from there"
@@ -61,7 +61,7 @@ def is_whole(path: Path, file: ModelFile) -> bool:
 
 
 def _check_room(model: ModelSpec, folder: Path) -> None:
-    needed = model.size * (1 + _CONVERTED_SHARE) - _held(model, folder)
+    needed = model.size + model.converted_size * _MARGIN - _held(model, folder)
     if (free := shutil.disk_usage(folder).free) < needed:
         raise ModelError(
             f"The model {model.repo} needs {math.ceil(needed / 1e6):,} MB in {folder.parent}, "

@@ -1,6 +1,5 @@
 """The reviewer: a small instruction model that says whether a passage answers a question."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np

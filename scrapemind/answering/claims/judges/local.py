@@ -96,7 +96,7 @@ class LocalJudge:
         looks = hearings(
             claim, found, retrieval.pages, lambda text: partial(reranker.score, text), reader
         )
-        return decide(looks, scales_of(self.model.name))
+        return decide(looks, scales_of(self.model.calibration))
 
 
 def _rival_pages(found: Found, first: Judgement) -> list[Found]:

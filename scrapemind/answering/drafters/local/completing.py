@@ -1,7 +1,13 @@
 """A chosen excerpt may still be a piece of what the question asks for. This gives the whole."""
 
 from scrapemind.answering.drafters.local.inquiry import Inquiry
-from scrapemind.answering.wording.excerpts import Excerpt, block_excerpt, excerpt, section_excerpt
+from scrapemind.answering.wording.excerpts import (
+    Excerpt,
+    block_excerpt,
+    excerpt,
+    onward_excerpt,
+    section_excerpt,
+)
 from scrapemind.retrieval.pages import Pages
 
 _DECIDING_CHARS = 340
@@ -25,7 +31,12 @@ def completed(excerpts: list[Excerpt], inquiry: Inquiry, pages: Pages) -> list[E
             is_named = inquiry.coverage(page.parts[label].text) > 0
             if is_named and len(section.text) <= _SECTION_CHARS and section.covers(last):
                 return [section]
-    is_step = first.part.kind == "item" and first.text[0].isdigit()
-    if chosen.kind == "statement" and is_step and inquiry.form["asks_how"]:
+    if chosen.kind != "statement" or inquiry.wants_one_statement:
+        return excerpts
+    if first.part.kind == "item" and first.text[0].isdigit() and inquiry.form["asks_how"]:
         return [block_excerpt(page.block(n), page)]
-    return excerpts
+    onward = onward_excerpt(chosen, page)
+    is_wanted = inquiry.form["asks_how"] or (
+        inquiry.form["asks_for_code"] and onward.kind == "block"
+    )
+    return [onward] if is_wanted else excerpts
