@@ -42,7 +42,7 @@ def trials_of(examples: Iterable[Example], reader: Reader, cache: Path) -> list[
     """Each question, up to where the chooser comes in. One about a site has a second look too."""
 
     def looks(example: Example) -> list[Trial]:
-        inquiry = Inquiry(example.question, example.found.rarity)
+        inquiry = Inquiry(example.question, example.found.rarity, on_site=example.is_site)
         relevance, trials, read = cached_relevance(example.question, cache), [], set()
         for further in (False, True) if example.is_site else (False,):
             candidates = shortlist(inquiry, example.found, relevance, further=further)

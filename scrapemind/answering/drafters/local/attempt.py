@@ -59,7 +59,7 @@ class Attempt:
         self._found, self._pages, self._models, self._is_site = found, pages, models, is_site
         self._is_english = is_english(language, found.passages[0].chunk)
         kind = Inquiry if self._is_english else ForeignInquiry
-        self._inquiry = kind(question, found.rarity, language=language)
+        self._inquiry = kind(question, found.rarity, language=language, on_site=is_site)
         self._relevance = models.relevance(question, self._is_english)
         self._read: set[tuple[str, int]] = set()
 
