@@ -13,7 +13,8 @@ import numpy as np
 from scrapemind.answering.drafters.local.shortlist import Relevance
 from scrapemind.models.local.encoders import Reranker
 from scrapemind.models.local.reader import Generation, Reader
-from scrapemind.models.registry import RERANKER, ModelSpec
+from scrapemind.models.local.reviewer import PROMPTS, Reviewer
+from scrapemind.models.registry import RERANKER, REVIEWER, ModelSpec
 from scrapemind.progress import silent
 from scrapemind.settings import Settings
 
@@ -38,6 +39,13 @@ def cached_relevance(question: str, folder: Path, model: ModelSpec = RERANKER) -
         return Reranker(Settings(), silent, model).score(question, texts)
 
     return lambda texts: cached_each(folder / model.name, question, texts, score)
+
+
+def cached_review(folder: Path) -> Callable[[str, str, str], float]:
+    def review(*case: str) -> float:
+        return Reviewer(REVIEWER, Settings(), silent).review(*case)
+
+    return lambda *case: cached(folder / REVIEWER.name, (PROMPTS, case), partial(review, *case))
 
 
 def cached(folder: Path, key: object, compute: Callable[[], T]) -> T:

@@ -1,9 +1,10 @@
 """Fit a local model's calibration on our own questions, and print its cross-validated figures.
 
-    python training/calibrate.py TUNE.jsonl.xz local|local-small CACHE [--misses]
+    python training/calibrate.py TUNE.jsonl.xz /usr/share local|local-small CACHE [--misses]
 
-TUNE has the pages that `examples.py` names, as JSON lines of `id` and `html`. The folder CACHE
-keeps the models' outputs; delete CACHE/search after a change to reading or search.
+TUNE has the pages that `examples.py` names, as JSON lines of `id` and `html`, and `/usr/share`
+the manuals that `sites.py` names. The folder CACHE keeps the models' outputs; delete CACHE/search
+and CACHE/sites after a change to reading or search.
 """
 
 import argparse
@@ -13,11 +14,12 @@ from itertools import repeat
 from pathlib import Path
 
 import msgspec
-from caching import CachedReader, cached_relevance
+from caching import CachedReader, cached_relevance, cached_review
 from examples import Example, page_examples
 from gates import Bounds, Trial, fit_gate, folds
 from networks import fit_choice
 from probe import signals_digest
+from sites import site_examples
 
 from scrapemind.answering.drafters.local.calibration import FOLDER, Calibration, Scorer
 from scrapemind.answering.drafters.local.completing import completed
@@ -28,7 +30,7 @@ from scrapemind.answering.drafters.local.proposals import Proposal, propose, stu
 from scrapemind.answering.drafters.local.shortlist import shortlist
 from scrapemind.answering.wording.writing import write
 from scrapemind.models.local.reader import Reader
-from scrapemind.models.registry import answer_model
+from scrapemind.models.registry import LOCAL_LARGE, answer_model
 
 BOUNDS = {
     "local": {"open": Bounds(0.94, 0.03), "yes_or_no": Bounds(0.92, 0.025)},
@@ -48,7 +50,7 @@ def trials_of(examples: Iterable[Example], reader: Reader, cache: Path) -> list[
             candidates = shortlist(inquiry, example.found, relevance, further=further)
             unread = [one for one in candidates if one.statement.place not in read]
             if made := study(inquiry, unread, example.pages, relevance, reader):
-                trials.append(Trial(example, made))
+                trials.append(Trial(example, made, further))
                 read |= {one.statement.place for one in made.read}
         return trials
 
@@ -94,19 +96,25 @@ def save(name: str, fitted: object) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tune", type=Path)
+    parser.add_argument("shared", type=Path)
     parser.add_argument("model", choices=["local", "local-small"])
     parser.add_argument("cache", type=Path)
     parser.add_argument("--every", type=int, default=1, help="take one question in so many")
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     reader = CachedReader(answer_model(options.model).weights, options.cache)
-    examples = list(page_examples("questions", options.tune, options.cache))[:: options.every]
+    examples = [
+        *page_examples("questions", options.tune, options.cache),
+        *site_examples(options.shared, options.cache),
+    ][:: options.every]
     trials = trials_of((e for e in examples if e.row["form"] != "extreme"), reader, options.cache)
     chooser = choose(trials, lambda trial, chooser: propose(trial.studied, chooser, reader))
     gates = {}
     for name, bounds in BOUNDS[options.model].items():
         own = [trial for trial in trials if gate_name(trial.studied.inquiry) == name]
-        gates[name] = fit_gate(name, own, bounds, misses=options.misses)
+        is_reviewed = name == "open" and options.model == LOCAL_LARGE.calibration
+        review = cached_review(options.cache) if is_reviewed else None
+        gates[name] = fit_gate(name, own, bounds, misses=options.misses, review=review)
     save(options.model, Calibration(chooser, gates, signals_digest()))
 
 

@@ -1,8 +1,11 @@
 """Fit a gate, with its thresholds set on chances from models that have not seen the page."""
 
 import json
+import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,15 +13,19 @@ from examples import FOLDS, Example
 from networks import fit_chance
 
 from scrapemind.answering.draft import Draft
-from scrapemind.answering.drafters.local.calibration import Gate
+from scrapemind.answering.drafters.local.calibration import Gate, Scorer, Thresholds
 from scrapemind.answering.drafters.local.completing import completed
-from scrapemind.answering.drafters.local.gating import Weighed, best_of, weigh
+from scrapemind.answering.drafters.local.gating import Weighed, rate, weigh
 from scrapemind.answering.drafters.local.proposals import Proposal, Study
+from scrapemind.answering.drafters.local.reviewing import in_doubt, opinion
 from scrapemind.answering.wording.findings import findings_of
 from scrapemind.answering.wording.writing import write
 
 T = TypeVar("T")
 _ENOUGH_FOR_A_LAYER = 1500
+_ENOUGH_FOR_THRESHOLDS = 100
+_REVIEWED = 250
+_SHUT = Thresholds(1, 0)
 
 
 class Bounds(NamedTuple):
@@ -28,11 +35,18 @@ class Bounds(NamedTuple):
     """The share of answerable questions that may be refused."""
 
 
+SITE_BOUNDS = Bounds(0.91, 0.03)
+
+
 @dataclass
 class Trial:
     example: Example
     studied: Study
+    is_second_look: bool = False
     proposals: list[Proposal] = field(default_factory=list)
+
+
+Judged = tuple[Trial, Weighed]
 
 
 def is_right(trial: Trial, proposal: Proposal) -> bool:
@@ -51,20 +65,45 @@ def folds(items: Sequence[T], fold_of: Callable[[T], int]) -> Iterator[tuple[lis
         yield [i for i in items if fold_of(i) != fold], [i for i in items if fold_of(i) == fold]
 
 
-def fit_gate(name: str, trials: Sequence[Trial], bounds: Bounds, *, misses: bool = False) -> Gate:
-    labels = {id(p): is_right(trial, p) for trial in trials for p in trial.proposals}
+def fit_gate(
+    name: str,
+    trials: Sequence[Trial],
+    bounds: Bounds,
+    *,
+    misses: bool = False,
+    review: Callable[[str, str, str], float] | None = None,
+) -> Gate:
+    """A site has thresholds of its own, if there are enough questions about sites to set them."""
+    labels = {id(p.signals): is_right(trial, p) for trial in trials for p in trial.proposals}
 
     def fit(some: Sequence[Trial]) -> Gate:
-        proposed = [(p.signals, labels[id(p)]) for t in some for p in t.proposals]
+        proposed = [(p.signals, labels[id(p.signals)]) for t in some for p in t.proposals]
         right = fit_chance(proposed, *((6, 12) if len(trials) > _ENOUGH_FOR_A_LAYER else ()))
-        bests = [(best_of(t.proposals, right)[0].signals, t.example.answerable) for t in some]
-        return Gate(right, fit_chance(bests), 1, 0)
+        firsts = (t for t in some if not t.is_second_look)
+        bests = [(rate(t.proposals, right)[0][0].signals, t.example.answerable) for t in firsts]
+        return Gate(right, fit_chance(bests), _SHUT, _SHUT)
 
-    judged: list[tuple[Trial, Weighed]] = []
+    looks: dict[int, list[Judged]] = defaultdict(list)
     for seen, unseen in folds(trials, lambda trial: trial.example.fold):
         gate = fit(seen)
-        judged += [(one, weigh(one.proposals, one.studied.inquiry, gate)) for one in unseen]
-    judged.sort(key=lambda pair: -pair[1].right)
+        for one in unseen:
+            looks[id(one.example)].append((one, weigh(one.proposals, one.studied.inquiry, gate)))
+    judged = [_likeliest(each) for each in looks.values()]
+    on_pages, on_sites = ([j for j in judged if j[0].example.is_site == s] for s in (False, True))
+    page = site = _thresholds(name, on_pages, bounds, misses)
+    if len(on_sites) >= _ENOUGH_FOR_THRESHOLDS:
+        site = _thresholds(f"{name}, on sites", on_sites, SITE_BOUNDS, misses)
+    gate = replace(fit(trials), page=page, site=site)
+    return replace(gate, reviewed=_fit_review(judged, review)) if review else gate
+
+
+def _likeliest(looks: list[Judged]) -> Judged:
+    trial, best = max(looks, key=lambda pair: pair[1].right)
+    return trial, best._replace(present=max(look.present for _, look in looks))
+
+
+def _thresholds(name: str, judged: list[Judged], bounds: Bounds, misses: bool) -> Thresholds:
+    judged = sorted(judged, key=lambda pair: -pair[1].right)
     correct = np.array([is_right(trial, weighed.best) for trial, weighed in judged])
     answerable = np.array([trial.example.answerable for trial, _ in judged])
     sure, there = np.array([(weighed.right, weighed.present) for _, weighed in judged]).T
@@ -92,8 +131,18 @@ def fit_gate(name: str, trials: Sequence[Trial], bounds: Bounds, *, misses: bool
         keys = row.get("all") or row["answers"]
         print(f"{sure[n]:.2f} {correct[n]} {row['kind']} {row['form']}: {row['question']} {keys}")
         print(f"    [{best.yes_no or best.key}] {best.excerpt.kind} {best.text[:400]!r}")
-    final = fit(trials)
-    return Gate(final.right, final.present, answer_above, refuse_below)
+    return Thresholds(answer_above, refuse_below)
+
+
+def _fit_review(judged: list[Judged], review: Callable[[str, str, str], float]) -> Scorer:
+    """Three weights need few cases, and each takes the reviewer a second."""
+    doubtful = [(trial, rated) for trial, look in judged for rated in in_doubt(look)]
+    doubtful.sort(key=lambda pair: zlib.crc32(pair[0].example.question.encode()))
+    cases = [
+        (opinion(rated, partial(review, trial.example.question)), is_right(trial, rated[0]))
+        for trial, rated in doubtful[:_REVIEWED]
+    ]
+    return fit_chance(cases, penalty=1)
 
 
 def threshold(falling: np.ndarray, correct: np.ndarray, precision: float) -> float:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from caching import cached, cached_relevance
+from caching import cached, cached_relevance, cached_review
 from calibrate import choose, save
 from examples import Example, rows_by, search_file
 from gates import Bounds, Trial, fit_gate
@@ -59,7 +59,8 @@ def main() -> None:
 
     trials = list(trials_of(options.shared, options.cache))
     chooser = choose(trials, propose, hidden=0)
-    gate = fit_gate(CALIBRATION, trials, BOUNDS, misses=options.misses)
+    review = cached_review(options.cache)
+    gate = fit_gate(CALIBRATION, trials, BOUNDS, misses=options.misses, review=review)
     save(CALIBRATION, Calibration(chooser, {"open": gate}, signals_digest()))
 
 

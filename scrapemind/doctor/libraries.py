@@ -13,6 +13,7 @@ _MODULES = (
     *("scrapemind.reading.loader", "scrapemind.reading.html", "scrapemind.answering.verbs"),
 )
 _IMPORT_EACH = "import sys\nfor name in sys.argv[1:]: print(name, flush=True); __import__(name)"
+_PATIENCE = 180
 _ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)
 _OLD_PROCESSOR = (
     "it uses an instruction that this processor lacks. In a virtual machine, pass the host's "
@@ -23,12 +24,16 @@ _RUNTIME = "Install Microsoft's Visual C++ Redistributable."
 
 
 def libraries() -> Finding:
-    child = subprocess.run(
-        [sys.executable, "-P", "-c", _IMPORT_EACH, *_MODULES],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        capture_output=True,
-        errors="replace",
-    )
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-c", _IMPORT_EACH, *_MODULES],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            capture_output=True,
+            errors="replace",
+            timeout=_PATIENCE,
+        )
+    except subprocess.TimeoutExpired:
+        return Finding("libraries", "broken", f"They did not load in {_PATIENCE} s. {_REINSTALL}")
     if not child.returncode:
         return Finding("libraries", "ok", "All that a question needs can be loaded.")
     said = _last_line(child.stderr) or f"exit code {child.returncode}"

@@ -66,3 +66,19 @@ def test_search_terms_are_quoted_and_match_how_pages_write():
         *("Call", "(555)", "123-4567", "price", "phone")
     ]
     assert "期間" in searchable("貸出期間は").split()
+
+
+@pytest.mark.parametrize(
+    ("typed", "sentence"),
+    [
+        ("install with docker", "How do I install with docker?"),
+        ("Descale my kettle", "How do I descale my kettle?"),
+        ("command to list pods", "How do I list pods?"),
+        ("install size", "What is the install size?"),
+        ("year a king died", "What is the year a king died?"),
+        ("get rid of it, but when", "Get rid of it, but when?"),
+    ],
+)
+def test_a_task_is_put_to_the_reader_as_a_how_to(typed, sentence):
+    assert question.as_sentence(typed) == sentence
+    assert question.asks_how(typed) == sentence.startswith("How")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,11 +10,13 @@ from scrapemind.answering.drafters.sections import named_section
 from scrapemind.answering.wording.excerpts import MAX_CHARS, larger_excerpts, statement_excerpt
 from scrapemind.answering.wording.values import value_of
 from scrapemind.answering.wording.writing import SHORT_CHARS, write
+from scrapemind.chunking.chunks import split
 from scrapemind.chunking.statements import Statement, statements
 from scrapemind.chunking.structure import PageStructure
 from scrapemind.text.keywords import keywords
 from scrapemind.text.tokens import key_span
-from tests.support.chunks import chunks_of, pages_of
+from tests.support.chunks import chunks_of, page_of, pages_of
+from tests.support.html import blocks
 
 
 def holding(markdown, words):
@@ -137,6 +141,56 @@ def test_a_piece_of_what_was_asked_for_is_completed(question, words, whole):
     pages = pages_of(list(page.chunks.values()))
     [made] = completed([statement_excerpt(statement, page)], inquiry, pages)
     assert whole in write(made, question)
+
+
+RUN = "To run a book, use the play command. It needs a licence.\n\n```\nplay book.yml\n```"
+
+
+@pytest.mark.parametrize(
+    ("question", "has_code"),
+    [
+        ("How do I run a book?", True),
+        ("run a book", True),
+        ("command for running books", True),
+        ("Which tool runs a book?", False),
+    ],
+)
+def test_a_sentence_that_leads_to_code_brings_it_if_that_is_wanted(question, has_code):
+    statement, page = holding(RUN, "To run")
+    inquiry = Inquiry(question, dict.fromkeys(keywords(question), 0.5))
+    pages = pages_of(list(page.chunks.values()))
+    [made] = completed([statement_excerpt(statement, page)], inquiry, pages)
+    assert ("licence.\n```\nplay book.yml" in write(made, question)) == has_code
+
+
+@pytest.mark.parametrize("button", ["css", "Code: Select all"])
+def test_a_button_above_code_does_not_take_its_place(button):
+    page = f"Add this to the rule:\n\n{button}\n\n```\nflex-wrap: wrap;\n```"
+    assert worded(page, "Add this") == "Add this to the rule:\n```\nflex-wrap: wrap;\n```"
+
+
+def test_code_goes_on_with_what_must_be_run_next():
+    page = (
+        "Install it:\n\n```\npip install oar\n```\n\nThen start it:\n\n```\noar up\n```\n\n"
+        "To remove it:\n\n```\npip uninstall oar\n```"
+    )
+    assert worded(page, "pip install").endswith("oar\n```\nThen start it:\n```\noar up\n```")
+
+
+def test_a_sentence_does_not_end_inside_a_dotted_name():
+    page = "Bad input raises json.JSONDecodeError at once. See System.Net.Http for the rest."
+    assert worded(page, "Bad input") == "Bad input raises json.JSONDecodeError at once."
+    assert worded(page, "See") == "See System.Net.Http for the rest."
+
+
+def test_a_colon_before_terms_brings_them_all():
+    source = (
+        "<p>The flag is one of these:</p><dl><dt>last</dt><dd>Starts a new search.</dd>"
+        "<dt>break</dt><dd>Stops there.</dd></dl><h2>Logs</h2><p>They are kept for a week.</p>"
+    )
+    chunks = split(replace(page_of("x"), blocks=blocks(source)))
+    text = write(statement_excerpt(next(statements(chunks[0])), PageStructure(chunks)), "")
+    assert text.endswith("break\nStops there.") and "new search" in text
 
 
 def test_the_end_of_a_paragraph_that_introduces_a_list_has_its_place_on_the_page():

@@ -115,7 +115,8 @@ def _with_sequel(block: Sequence[int], page: PageStructure) -> list[Statement]:
         link, more = page.parts[n], page.block_after(n)
         is_link = len(link.text) <= _LEAD_CHARS and _GOES_ON.match(link.text)
         if is_link and more and page.kind(more[0]) == "code":
-            return [*parts, link, *_with_sequel(more, page)]
+            sequel = [link, *_with_sequel(more, page)]
+            return parts + sequel * (sum(len(one.text) for one in sequel) <= _ONWARD_CHARS)
     return parts
 
 

@@ -22,7 +22,8 @@ _MAX_THREADS = 8  # These models are too small to gain from more.
 _running: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 _kept: dict[str, object] = {}
 """By its place, each model that stays in memory when nobody is using it."""
-_locks: defaultdict[str, threading.RLock] = defaultdict(threading.RLock)
+_obtaining: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+_placing: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
 def load(
@@ -46,11 +47,11 @@ def load(
 
     key = settings.model_cache, model.name, *options
     place = "reader" if family == "t5" or model == MULTILINGUAL_RERANKER else model.name
-    with _locks[model.name]:
+    with _obtaining[model.name]:
         running: T | None = _running.get(key)
         if running is None:
             folder = hub.obtain(model, convert, settings, progress)
-            with _locks[place]:
+            with _placing[place]:
                 _kept.pop(place, None)
                 if family == "t5":
                     _kept.pop(MULTILINGUAL_EMBEDDER.name, None)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from scrapemind.answering.draft import Draft
-from scrapemind.answering.drafters.local.calibration import calibration
+from scrapemind.answering.drafters.local.calibration import Gate, calibration
 from scrapemind.answering.drafters.local.completing import completed
 from scrapemind.answering.drafters.local.doubts import is_other_voice
 from scrapemind.answering.drafters.local.gating import Weighed, gate_name, weigh
@@ -16,7 +16,8 @@ from scrapemind.answering.drafters.local.multilingual import (
     propose_unread,
 )
 from scrapemind.answering.drafters.local.options import options_for
-from scrapemind.answering.drafters.local.proposals import propose, study
+from scrapemind.answering.drafters.local.proposals import Proposal, propose, study
+from scrapemind.answering.drafters.local.reviewing import reviewed
 from scrapemind.answering.drafters.local.shortlist import Candidate, Relevance, shortlist
 from scrapemind.answering.wording.excerpts import Excerpt, excerpt
 from scrapemind.chunking.outline import LABELS
@@ -41,6 +42,8 @@ class LocalModels:
     reader: Callable[[], Reader]
     relevance: Callable[[str, bool], Relevance]
     """From a question, and whether all is in English."""
+    review: Callable[[str, str, str], float] | None = None
+    """From a question, a title and a passage, if there is a reviewer."""
 
 
 class Attempt:
@@ -122,13 +125,19 @@ class Attempt:
             options = options_for(inquiry, candidates, pages, relevance)
             self._read.update(option.seed.statement.place for option in options)
             proposals = propose_unread(inquiry, options, fitted.chooser, relevance)
-            return [weigh(proposals, inquiry, fitted.gates["open"])]
+            return [self._weigh(proposals, inquiry, fitted.gates["open"])]
         fitted, reader = calibration(self._models.name), self._models.reader()
         if not (studied := study(inquiry, candidates, pages, relevance, reader)):
             return []
         self._read.update(candidate.statement.place for candidate in studied.read)
         gate = fitted.gates[gate_name(inquiry)]
-        return [weigh(propose(studied, fitted.chooser, reader), studied.inquiry, gate)]
+        return [self._weigh(propose(studied, fitted.chooser, reader), studied.inquiry, gate)]
+
+    def _weigh(self, proposals: Sequence[Proposal], inquiry: Inquiry, gate: Gate) -> Weighed:
+        look, review = weigh(proposals, inquiry, gate), self._models.review
+        if review and gate.reviewed:
+            return reviewed(look, gate.reviewed, partial(review, inquiry.question))
+        return look
 
     def _is_named_exactly(self) -> bool:
         """Whether a statement holds an exact code from the question, and all its other words."""

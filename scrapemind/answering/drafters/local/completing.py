@@ -8,6 +8,7 @@ from scrapemind.answering.wording.excerpts import (
     onward_excerpt,
     section_excerpt,
 )
+from scrapemind.chunking.structure import PageStructure
 from scrapemind.retrieval.pages import Pages
 
 _DECIDING_CHARS = 340
@@ -15,28 +16,44 @@ _SECTION_CHARS = 1500
 
 
 def completed(excerpts: list[Excerpt], inquiry: Inquiry, pages: Pages) -> list[Excerpt]:
-    chosen = excerpts[0]
-    first, last = chosen.pieces[0], chosen.pieces[-1]
-    page = pages.of(first.chunk)
-    n = page.index_of(first)
-    if inquiry.is_yes_or_no:  # Its conditions seldom announce themselves with an "unless".
-        whole = excerpt("paragraph", page.parts[n : page.index_of(last) + 1])
-        fits = len(whole.text) <= _DECIDING_CHARS and chosen.kind == "statement"
-        others = [one for one in excerpts[1:] if len(whole.text + one.text) <= _DECIDING_CHARS]
-        return [whole, *(o for o in others if not whole.covers(o.pieces[0]))] if fits else excerpts
-    if inquiry.form["asks_for_section"] and chosen.kind != "section":
-        labels = (m for m in page.labels_above(n) if page.kind(m) in ("heading", "term"))
-        if (label := next(labels, None)) is not None:
-            section = section_excerpt(label, page)
-            is_named = inquiry.coverage(page.parts[label].text) > 0
-            if is_named and len(section.text) <= _SECTION_CHARS and section.covers(last):
-                return [section]
+    chosen, *others = excerpts
+    page = pages.of(chosen.pieces[0].chunk)
+    if inquiry.is_yes_or_no:
+        return _with_conditions(chosen, others, page)
+    wholes = (whole(chosen, inquiry, page) for whole in (_its_section, _its_steps, _its_sequel))
+    return [next(filter(None, wholes), chosen)]
+
+
+def _with_conditions(chosen: Excerpt, others: list[Excerpt], page: PageStructure) -> list[Excerpt]:
+    """Its short paragraph, since conditions seldom announce themselves with an "unless"."""
+    first, last = (page.index_of(chosen.pieces[n]) for n in (0, -1))
+    whole = excerpt("paragraph", page.parts[first : last + 1])
+    if len(whole.text) > _DECIDING_CHARS or chosen.kind != "statement":
+        return [chosen, *others]
+    fitting = (one for one in others if len(whole.text + one.text) <= _DECIDING_CHARS)
+    return [whole, *(one for one in fitting if not whole.covers(one.pieces[0]))]
+
+
+def _its_section(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt | None:
+    above = page.labels_above(page.index_of(chosen.pieces[0]))
+    label = next((n for n in above if page.kind(n) in ("heading", "term")), None)
+    if label is None or chosen.kind == "section" or not inquiry.form["asks_for_section"]:
+        return None
+    section, is_named = section_excerpt(label, page), inquiry.coverage(page.parts[label].text) > 0
+    fits = len(section.text) <= _SECTION_CHARS and section.covers(chosen.pieces[-1])
+    return section if is_named and fits else None
+
+
+def _its_steps(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt | None:
+    first = chosen.pieces[0]
+    is_step = chosen.kind == "statement" and first.part.kind == "item" and first.text[0].isdigit()
+    is_wanted = is_step and inquiry.form["asks_how"]
+    return block_excerpt(page.block(page.index_of(first)), page) if is_wanted else None
+
+
+def _its_sequel(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt | None:
     if chosen.kind != "statement" or inquiry.wants_one_statement:
-        return excerpts
-    if first.part.kind == "item" and first.text[0].isdigit() and inquiry.form["asks_how"]:
-        return [block_excerpt(page.block(n), page)]
-    onward = onward_excerpt(chosen, page)
-    is_wanted = inquiry.form["asks_how"] or (
-        inquiry.form["asks_for_code"] and onward.kind == "block"
-    )
-    return [onward] if is_wanted else excerpts
+        return None
+    onward, form = onward_excerpt(chosen, page), inquiry.form
+    wants_more = form["asks_how"] or form["asks_for_section"] or form["asks_for_all"]
+    return onward if wants_more or (form["asks_for_code"] and onward.kind == "block") else None

@@ -44,11 +44,11 @@ def is_other_voice(statement: Statement, question: str) -> bool:
 def is_beside_the_point(answer: str, inquiry: Inquiry) -> bool:
     """However sure the model is, the answer cannot be given.
 
-    "N/A" is no value. One price does not say which is the cheapest, unless the page calls it so.
+    "N/A" is no value, nor is a line that only announces one. One price does not say which is the cheapest, unless the page calls it so.
     And a page that never mentions a name or number in the question is speaking of another.
     """
     question = inquiry.question
-    if _BLANK.fullmatch(inquiry.key) and not is_yes_or_no(question):
+    if (_BLANK.fullmatch(inquiry.key) or answer.endswith(":")) and not is_yes_or_no(question):
         return True
     if compares(question) and not _SUPERLATIVE.search(answer):
         return True

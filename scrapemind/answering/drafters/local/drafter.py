@@ -11,6 +11,7 @@ from scrapemind.answering.drafters.local.shortlist import Relevance
 from scrapemind.answering.wording.excerpts import Excerpt
 from scrapemind.context import CallContext
 from scrapemind.models.local.reader import Reader
+from scrapemind.models.local.reviewer import Reviewer
 from scrapemind.models.registry import LOCAL, AnswerModel
 from scrapemind.progress import Step
 from scrapemind.retrieval.ranking import Found
@@ -24,7 +25,7 @@ class LocalDrafter:
 
     @property
     def revision(self) -> str:
-        return f"{self.model.weights} {digest_of(self.model.name, CALIBRATION)}"
+        return f"{self.model.parts} {digest_of(self.model.calibration, CALIBRATION)}"
 
     def draft(self, question: Question, retrieval: Retrieval) -> Drafts:
         """Several pages are read one by one, so that one cannot hide that another disagrees."""
@@ -32,7 +33,8 @@ class LocalDrafter:
         return Drafts(self.model, each, retrieval.found.chunks)
 
     def attempt(self, question: str, found: Found, retrieval: Retrieval) -> Attempt:
-        models = LocalModels(self.model.name, self._reader, self._relevance)
+        review = self._review if self.model.reviewer else None
+        models = LocalModels(self.model.calibration, self._reader, self._relevance, review)
         language, pages = retrieval.language, retrieval.pages
         return Attempt(question, language, found, pages, models, is_site=retrieval.is_site)
 
@@ -42,6 +44,13 @@ class LocalDrafter:
         reader = Reader(weights, context.settings, context.progress, batched=context.batched)
         context.progress(Step("answer", "Reading the passages"))
         return reader
+
+    def _review(self, question: str, title: str, passage: str) -> float:
+        context, weights = self.context, self.model.reviewer
+        assert weights
+        reviewer = Reviewer(weights, context.settings, context.progress)
+        context.progress(Step("answer", "Getting a second opinion"))
+        return reviewer.review(question, title, passage)
 
     def _relevance(self, question: str, english: bool) -> Relevance:
         return partial(reranker_for(self.context, english).score, question)
