@@ -10,7 +10,7 @@ and CACHE/sites after a change to reading or search.
 import argparse
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -23,19 +23,20 @@ from sites import site_examples
 
 from scrapemind.answering.drafters.local.calibration import FOLDER, Calibration, Scorer
 from scrapemind.answering.drafters.local.completing import completed
-from scrapemind.answering.drafters.local.gating import gate_name
+from scrapemind.answering.drafters.local.gating import GLANCE, gate_name
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.options import Option
-from scrapemind.answering.drafters.local.proposals import Proposal, propose, study
+from scrapemind.answering.drafters.local.proposals import Proposal, glance, propose, study
 from scrapemind.answering.drafters.local.shortlist import shortlist
 from scrapemind.answering.wording.writing import write
 from scrapemind.models.local.reader import Reader
 from scrapemind.models.registry import LOCAL_LARGE, answer_model
 
 BOUNDS = {
-    "local": {"open": Bounds(0.94, 0.03), "yes_or_no": Bounds(0.92, 0.025)},
+    "local": {"open": Bounds(0.935, 0.03), "yes_or_no": Bounds(0.92, 0.025)},
     "local-small": {"open": Bounds(0.9, 0.03), "yes_or_no": Bounds(0.9, 0.03)},
 }
+AT_A_GLANCE = Bounds(0.975, 0, on_sites=0.975)
 _NEIGHBOURS_MERIT = 0.1
 _SIDE_BY_SIDE = 24  # The reader takes those that wait in batches.
 
@@ -70,10 +71,8 @@ def merit(option: Option, trial: Trial) -> float:
     return _NEIGHBOURS_MERIT * (len(excerpt.text) < 500)
 
 
-def choose(
-    trials: Sequence[Trial], proposer: Callable[[Trial, Scorer], list[Proposal]], hidden: int = 8
-) -> Scorer:
-    """Fit the chooser, and give each trial the proposals of one that has not seen its page."""
+def choose(trials: Sequence[Trial], hidden: int = 8) -> Scorer:
+    """Fit the chooser, and give each trial one that has not seen its page."""
     merits = {id(t): [merit(option, t) for option in t.studied.options] for t in trials}
 
     def fit(some: Sequence[Trial]) -> Scorer:
@@ -81,11 +80,17 @@ def choose(
         return fit_choice([choice for choice in choices if any(choice[1])], hidden)
 
     for seen, unseen in folds(trials, lambda trial: trial.example.fold):
-        with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
-            made = pool.map(proposer, unseen, repeat(fit(seen)))
-            for trial, proposals in zip(unseen, made, strict=True):
-                trial.proposals = proposals
+        chooser = fit(seen)
+        for trial in unseen:
+            trial.chooser = chooser
     return fit(trials)
+
+
+def proposed(trials: Sequence[Trial], proposer: Callable[[Trial], list[Proposal]]) -> list[Trial]:
+    """Those that get a proposal, with what they get."""
+    with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
+        made = zip(trials, pool.map(proposer, trials), strict=True)
+        return [replace(trial, proposals=proposals) for trial, proposals in made if proposals]
 
 
 def save(name: str, fitted: object) -> None:
@@ -108,8 +113,10 @@ def main() -> None:
         *site_examples(options.shared, options.cache),
     ][:: options.every]
     trials = trials_of((e for e in examples if e.row["form"] != "extreme"), reader, options.cache)
-    chooser = choose(trials, lambda trial, chooser: propose(trial.studied, chooser, reader))
-    gates = {}
+    chooser = choose(trials)
+    glances = proposed(trials, lambda trial: glance(trial.studied, trial.chooser, reader))
+    trials = proposed(trials, lambda trial: propose(trial.studied, trial.chooser, reader))
+    gates = {GLANCE: fit_gate(GLANCE, glances, AT_A_GLANCE)}
     for name, bounds in BOUNDS[options.model].items():
         own = [trial for trial in trials if gate_name(trial.studied.inquiry) == name]
         is_reviewed = name == "open" and options.model == LOCAL_LARGE.calibration

@@ -33,9 +33,8 @@ class Bounds(NamedTuple):
     """The share of answers that must be right."""
     denied: float
     """The share of answerable questions that may be refused."""
-
-
-SITE_BOUNDS = Bounds(0.91, 0.03)
+    on_sites: float = 0.91
+    """The precision across a site, where more passages answer than the labels name."""
 
 
 @dataclass
@@ -43,6 +42,7 @@ class Trial:
     example: Example
     studied: Study
     is_second_look: bool = False
+    chooser: Scorer | None = None
     proposals: list[Proposal] = field(default_factory=list)
 
 
@@ -78,7 +78,7 @@ def fit_gate(
 
     def fit(some: Sequence[Trial]) -> Gate:
         proposed = [(p.signals, labels[id(p.signals)]) for t in some for p in t.proposals]
-        right = fit_chance(proposed, *((6, 12) if len(trials) > _ENOUGH_FOR_A_LAYER else ()))
+        right = fit_chance(proposed, *((6, 45) if len(trials) > _ENOUGH_FOR_A_LAYER else (0, 12)))
         firsts = (t for t in some if not t.is_second_look)
         bests = [(rate(t.proposals, right)[0][0].signals, t.example.answerable) for t in firsts]
         return Gate(right, fit_chance(bests), _SHUT, _SHUT)
@@ -92,7 +92,8 @@ def fit_gate(
     on_pages, on_sites = ([j for j in judged if j[0].example.is_site == s] for s in (False, True))
     page = site = _thresholds(name, on_pages, bounds, misses)
     if len(on_sites) >= _ENOUGH_FOR_THRESHOLDS:
-        site = _thresholds(f"{name}, on sites", on_sites, SITE_BOUNDS, misses)
+        looser = bounds._replace(precision=bounds.on_sites)
+        site = _thresholds(f"{name}, on sites", on_sites, looser, misses)
     gate = replace(fit(trials), page=page, site=site)
     return replace(gate, reviewed=_fit_review(judged, review)) if review else gate
 

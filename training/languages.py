@@ -12,12 +12,12 @@ from functools import partial
 from pathlib import Path
 
 from caching import cached, cached_relevance, cached_review
-from calibrate import choose, save
+from calibrate import choose, proposed, save
 from examples import Example, rows_by, search_file
 from gates import Bounds, Trial, fit_gate
 from probe import signals_digest
 
-from scrapemind.answering.drafters.local.calibration import Calibration, Scorer
+from scrapemind.answering.drafters.local.calibration import Calibration
 from scrapemind.answering.drafters.local.multilingual import (
     CALIBRATION,
     ForeignInquiry,
@@ -53,12 +53,13 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
 
-    def propose(trial: Trial, chooser: Scorer) -> list[Proposal]:
+    def propose(trial: Trial) -> list[Proposal]:
         relevance = cached_relevance(trial.example.question, options.cache, MULTILINGUAL_RERANKER)
-        return propose_unread(trial.studied.inquiry, trial.studied.options, chooser, relevance)
+        studied = trial.studied
+        return propose_unread(studied.inquiry, studied.options, trial.chooser, relevance)
 
     trials = list(trials_of(options.shared, options.cache))
-    chooser = choose(trials, propose, hidden=0)
+    chooser, trials = choose(trials, hidden=0), proposed(trials, propose)
     review = cached_review(options.cache)
     gate = fit_gate(CALIBRATION, trials, BOUNDS, misses=options.misses, review=review)
     save(CALIBRATION, Calibration(chooser, {"open": gate}, signals_digest()))

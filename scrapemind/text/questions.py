@@ -74,7 +74,8 @@ _ASKS = re.compile(
 _YES_OR_NO = re.compile(
     r"""(?:^(?:(?:so|and|but)\ )? | [,.;]\ )
         (?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|must|may|am|any)
-        (?:n['’]?t|['’]t)?\ (?!you\ (?:please\ )?(?:tell|show|give|list|explain|summari))
+        (?:n['’]?t|['’]t)?\ (?!(?<=\bdo\ )(?:it|this|that)\b)
+        (?!you\ (?:please\ )?(?:tell|show|give|list|explain|summari))
     | ^if\ (?!.*\b(?:wh\w+|how)\b).*\ (?:is|are|do|does|can|will)\ (?:i|it|that|they|we)\b
     | ^(?:ok(?:ay)?|safe|possible|works?|compatible)\ (?:to|for|with|on|in)\b
     | \b(?:supported|allowed|included|required|available)\?$""",

@@ -59,6 +59,7 @@ def _with_unit(text: str, start: int, end: int) -> str | None:
         bound, unit = _BOUND.search(text[max(start - 12, 0) : start]), _UNIT.match(text, end)
         start -= len(bound[0]) if bound else 0
         end = unit.end() if unit and value[-1].isdigit() else end
+    end += text.startswith(")", end) and value.count("(") > value.count(")")
     if text[start - 2 : start] == text[end : end + 2] == "~~":
         start, end = start - 2, end + 2
     return text[start:end] if end - start <= MAX_CHARS else None

@@ -8,7 +8,7 @@ from scrapemind.answering.draft import Draft
 from scrapemind.answering.drafters.local.calibration import Gate, calibration
 from scrapemind.answering.drafters.local.completing import completed
 from scrapemind.answering.drafters.local.doubts import is_other_voice
-from scrapemind.answering.drafters.local.gating import Weighed, gate_name, weigh
+from scrapemind.answering.drafters.local.gating import GLANCE, Weighed, gate_name, weigh
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.multilingual import (
     CALIBRATION,
@@ -16,7 +16,7 @@ from scrapemind.answering.drafters.local.multilingual import (
     propose_unread,
 )
 from scrapemind.answering.drafters.local.options import options_for
-from scrapemind.answering.drafters.local.proposals import Proposal, propose, study
+from scrapemind.answering.drafters.local.proposals import Proposal, glance, propose, study
 from scrapemind.answering.drafters.local.reviewing import reviewed
 from scrapemind.answering.drafters.local.shortlist import Candidate, Relevance, shortlist
 from scrapemind.answering.wording.excerpts import Excerpt, excerpt
@@ -130,6 +130,10 @@ class Attempt:
         if not (studied := study(inquiry, candidates, pages, relevance, reader)):
             return []
         self._read.update(candidate.statement.place for candidate in studied.read)
+        if likeliest := glance(studied, fitted.chooser, reader):
+            look = weigh(likeliest, studied.inquiry, fitted.gates[GLANCE])
+            if look.is_sure:  # Reading it again would only take time.
+                return [look]
         gate = fitted.gates[gate_name(inquiry)]
         return [self._weigh(propose(studied, fitted.chooser, reader), studied.inquiry, gate)]
 

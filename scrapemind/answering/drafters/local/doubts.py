@@ -18,6 +18,11 @@ _DATED = re.compile(rf"\b(?:in|by|during|until) (?:\w+ ){{0,3}}{_YEAR}\b", re.IG
 _PAST = re.compile(r"\b(?:had|was|were|grew|rose|fell|sold|became|stood|took|ran|\w{3,}ed)\b")
 _PRESENT = re.compile(r"\b(?:is|are|has|have|now|today|currently|since|still)\b", re.IGNORECASE)
 _BLANK = re.compile(r"n/a|tb[acd]|[-–—?]+", re.IGNORECASE)
+_BOUND = re.compile(
+    r"\b(?:under|over|below|above|(?:\w+er|more|less) than|at (?:least|most)|within)"
+    r" (?:[$€£]?(\d[\d.,]*\d|\d)|half\b)",
+    re.IGNORECASE,
+)
 _SUPERLATIVE = re.compile(
     r"\b(?:\w{3,}est|most|least|max|min|maximum|minimum|up to|first|last|limit|capacity"
     r"|start(?:s|ing)? (?:at|from))\b",
@@ -44,11 +49,15 @@ def is_other_voice(statement: Statement, question: str) -> bool:
 def is_beside_the_point(answer: str, inquiry: Inquiry) -> bool:
     """However sure the model is, the answer cannot be given.
 
-    "N/A" is no value, nor is a line that only announces one. One price does not say which is the cheapest, unless the page calls it so.
-    And a page that never mentions a name or number in the question is speaking of another.
+    "N/A" is no value, nor is a line that only announces one. One price does not say which is the
+    cheapest, unless the page calls it so. The reader cannot tell whether one number is under
+    another. And a page that never mentions a name or number in the question is speaking of another.
     """
     question = inquiry.question
-    if (_BLANK.fullmatch(inquiry.key) or answer.endswith(":")) and not is_yes_or_no(question):
+    if is_yes_or_no(question):
+        if (bound := _BOUND.search(question)) and (bound[1] or "half") not in answer:
+            return True
+    elif _BLANK.fullmatch(inquiry.key) or answer.endswith(":"):
         return True
     if compares(question) and not _SUPERLATIVE.search(answer):
         return True

@@ -12,6 +12,8 @@ from scrapemind.answering.drafters.local.proposals import Proposal
 Rated = tuple[Proposal, float]
 """With the chance that it is right."""
 
+GLANCE = "glance"
+"""The gate for an answer that has had only the first reading."""
 _SECONDING = 0.3
 _BOTH_CHARS = 480
 

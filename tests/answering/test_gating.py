@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import pytest
+
+from scrapemind.answering.drafters.local.calibration import Gate, Scorer, Thresholds
+from scrapemind.answering.drafters.local.doubts import is_beside_the_point
+from scrapemind.answering.drafters.local.gating import weigh
+from scrapemind.answering.drafters.local.inquiry import Inquiry
+from scrapemind.answering.drafters.local.proposals import Proposal
+from scrapemind.answering.drafters.local.reviewing import reviewed
+from scrapemind.answering.wording.excerpts import excerpt
+from scrapemind.chunking.statements import statements
+from tests.support.chunks import chunks_of
+
+ODDS = Scorer({"odds": [1]}, [0], [])
+BOTH = Scorer({"own": [1], "second": [1]}, [0], [])
+GATE = Gate(ODDS, ODDS, page=Thresholds(0.8, 0.2), site=Thresholds(0.6, 0.05))
+FARE = Inquiry("What is the fare?", {})
+
+
+def look_at(*odds, inquiry=FARE):
+    [chunk] = chunks_of("The fare is £4 for adults. The fare is £2 for children.")
+    proposals = [
+        Proposal(excerpt("statement", [one]), one.text, "", None, {"odds": own})
+        for one, own in zip(statements(chunk), odds, strict=False)
+    ]
+    return weigh(proposals, inquiry, GATE)
+
+
+def test_a_site_has_its_own_thresholds():
+    site = replace(FARE, on_site=True)
+    assert look_at(1, inquiry=site).is_sure and not look_at(1).is_sure
+    assert look_at(-2).is_absent and not look_at(-2, inquiry=site).is_absent
+
+
+@pytest.mark.parametrize(
+    ("odds", "opinions", "shown", "reviews"),
+    [
+        ((5, 0), {}, "£4", 0),
+        ((-4, -5), {}, None, 0),
+        ((0.5, 0), {"£4": 3}, "£4", 1),
+        ((0.5, 0), {"£4": -3, "£2": 3}, "£2", 2),
+        ((2, -4), {"£4": -3}, None, 1),
+    ],
+)
+def test_a_second_opinion_settles_what_is_in_doubt(odds, opinions, shown, reviews):
+    asked = []
+
+    def review(_title, passage):
+        asked.append(passage)
+        return next(odds for fare, odds in opinions.items() if fare in passage)
+
+    look = reviewed(look_at(*odds), BOTH, review)
+    assert look.is_sure == bool(shown) and len(asked) == reviews
+    assert not shown or shown in look.best.text
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "is_barred"),
+    [
+        ("Is the Glam under $250?", "The Glam costs $280.", True),
+        ("is it lighter than 500 g", "Weight: 550 g", True),
+        ("Do children under 12 go free?", "Children under 12 go free.", False),
+        ("What are the benefits?", "The benefits include the following:", True),
+    ],
+)
+def test_what_the_reader_cannot_judge_is_not_answered(question, answer, is_barred):
+    assert is_beside_the_point(answer, Inquiry(question, {})) == is_barred
