@@ -25,6 +25,8 @@ class Language:
     """Each spelling of a currency or measure, with the name that it goes by in `en.toml`."""
     abbreviations: dict[str, str] = field(default_factory=dict)
     capitalises_nouns: bool = False
+    asks_number: tuple[str, ...] = ()
+    """Phrases by which a question asks for a number or a date."""
 
 
 @cache
@@ -37,6 +39,8 @@ def language(tag: str) -> Language:
     for name in data.keys() & {"units", "abbreviations"}:
         groups = (group.split() for group in data[name].split(";"))
         data[name] = {spelling: group[0] for group in groups for spelling in group}
+    if phrases := data.get("asks_number"):
+        data["asks_number"] = tuple(" ".join(one.split()) for one in phrases.split(";"))
     return Language(**data)
 
 

@@ -1,6 +1,7 @@
 """A chosen excerpt may still be a piece of what the question asks for. This gives the whole."""
 
 from scrapemind.answering.drafters.local.inquiry import Inquiry
+from scrapemind.answering.drafters.local.multilingual import ForeignInquiry
 from scrapemind.answering.wording.excerpts import (
     Excerpt,
     block_excerpt,
@@ -20,6 +21,8 @@ def completed(excerpts: list[Excerpt], inquiry: Inquiry, pages: Pages) -> list[E
     page = pages.of(chosen.pieces[0].chunk)
     if inquiry.is_yes_or_no:
         return _with_conditions(chosen, others, page)
+    if isinstance(inquiry, ForeignInquiry):
+        return [_with_surroundings(chosen, page)]
     wholes = (whole(chosen, inquiry, page) for whole in (_its_section, _its_steps, _its_sequel))
     return [next(filter(None, wholes), chosen)]
 
@@ -32,6 +35,17 @@ def _with_conditions(chosen: Excerpt, others: list[Excerpt], page: PageStructure
         return [chosen, *others]
     fitting = (one for one in others if len(whole.text + one.text) <= _DECIDING_CHARS)
     return [whole, *(one for one in fitting if not whole.covers(one.pieces[0]))]
+
+
+def _with_surroundings(chosen: Excerpt, page: PageStructure) -> Excerpt:
+    """No reader has pointed at the answer, so a sentence keeps the code or words that it needs."""
+    if chosen.kind != "statement":
+        return chosen
+    if (onward := onward_excerpt(chosen, page)).kind == "block":
+        return onward
+    has_figure = any(map(str.isdigit, chosen.text))
+    [whole] = [chosen] if has_figure else _with_conditions(chosen, [], page)
+    return whole
 
 
 def _its_section(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt | None:

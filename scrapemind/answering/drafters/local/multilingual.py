@@ -13,10 +13,13 @@ from scrapemind.answering.drafters.local.proposals import Proposal, likeliest, o
 from scrapemind.answering.drafters.local.shortlist import Relevance, plain
 from scrapemind.answering.wording.writing import write
 from scrapemind.text.keywords import searchable
-from scrapemind.text.languages import UNSPACED
+from scrapemind.text.languages import UNSPACED, language, tags
+from scrapemind.text.quantities import quantities
 
 CALIBRATION = "multilingual"
 _RIVALS = 3, 0.1
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_NUMERAL = re.compile(r"\d|[二三四五六七八九十百千万两]")
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,23 @@ class ForeignInquiry(Inquiry):
         return True
 
     @cached_property
+    def wanted(self) -> re.Pattern[str] | None:
+        if self.language == "en":
+            return super().wanted
+        asked = self.question.lower()
+        spoken = [self.language] if self.language else tags()
+        phrases = (phrase for tag in spoken for phrase in language(tag).asks_number)
+        patterns = (one if _IS_UNSPACED.search(one) else rf"\b{one}\b" for one in phrases)
+        return _NUMERAL if any(re.search(one, asked) for one in patterns) else None
+
+    @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(word for word in self.identifiers if word in self.weights)
+
+    def fits(self, text: str) -> float:
+        return (
+            1 if self.wanted is _NUMERAL and quantities(text, self.language) else super().fits(text)
+        )
 
     def missing(self, text: str) -> dict[str, float]:
         held = f"{searchable(text).lower()} {' '.join(self.meaning(text))}"
@@ -46,7 +64,7 @@ def propose_unread(
     chosen = likeliest(options, chooser, *_RIVALS)
     texts = [write(option.excerpt, inquiry.question) for option, _ in chosen]
     scores = sorted({option.seed.relevance for option in options}, reverse=True)
-    asks_in = bool(re.search(f"[{UNSPACED}]", inquiry.question))
+    asks_in = bool(_IS_UNSPACED.search(inquiry.question))
     proposals = []
     for (option, chance), text, own in zip(
         chosen, texts, relevance(list(map(plain, texts))), strict=True
@@ -60,6 +78,7 @@ def propose_unread(
             "unseen_share": len(inquiry.unseen) / (len(inquiry.weights) or 1),
             "is_translated": inquiry.language not in (chunk.language, ""),
             "is_unspaced": asks_in,
+            "news": log(1 + len(inquiry.meaning(option.excerpt.text) - set(inquiry.weights))),
             "digits": log(1 + len(re.findall(r"\d+", option.excerpt.text))),
         }
         proposals.append(Proposal(option.excerpt, text, "", None, signals))
