@@ -26,7 +26,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from scrapemind.errors import UsageError
-from scrapemind.models.registry import AUTO, LOCAL_SMALL, MODEL_NAMES
+from scrapemind.models.registry import AUTO, LOCAL_LARGE, LOCAL_SMALL, MODEL_NAMES
 
 logging.getLogger("dotenv").addHandler(logging.NullHandler())  # It warns of lines that it skips.
 
@@ -153,10 +153,11 @@ class Settings(BaseSettings):
 
     @model_validator(mode="before")
     @classmethod
-    def _keep_the_small_model(cls, values: dict[str, Any]) -> dict[str, Any]:
-        """Whoever set up the small model and then tries `auto` does not want the large one."""
+    def _keep_the_local_model(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Whoever set up one local model and then tries `auto` does not want another."""
         named = _folded(values.get("model")), _folded(os.environ.get("SCRAPEMIND_MODEL"))
-        return {"local_model": LOCAL_SMALL.name} | values if LOCAL_SMALL.name in named else values
+        kept = [model.name for model in (LOCAL_SMALL, LOCAL_LARGE) if model.name in named]
+        return {"local_model": kept[0]} | values if kept else values
 
     @field_validator("model")
     @classmethod

@@ -10,6 +10,7 @@ from scrapemind.errors import ModelError
 from scrapemind.models.local import hub, runtime
 from scrapemind.models.local.encoders import LocalEmbedder, Reranker
 from scrapemind.models.local.reader import Reader
+from scrapemind.models.local.reviewer import Reviewer
 from scrapemind.models.registry import (
     MULTILINGUAL_RERANKER,
     RERANKER,
@@ -87,6 +88,9 @@ def _loaders(
         loaders[embedder] = LocalEmbedder(embedder, settings, progress).load
     reranker = RERANKER if english else MULTILINGUAL_RERANKER
     loaders[reranker] = partial(Reranker, settings, progress, reranker)
-    if reader and english and (weights := choose_model(settings, public=True).weights):
-        loaders[weights] = partial(Reader, weights, settings, progress, batched=batched)
+    model = choose_model(settings, public=True)
+    if reader and english and model.weights:
+        loaders[model.weights] = partial(Reader, model.weights, settings, progress, batched=batched)
+    if reader and model.reviewer:
+        loaders[model.reviewer] = partial(Reviewer, model.reviewer, settings, progress)
     return loaders

@@ -11,7 +11,8 @@ from scrapemind.chunking.statements import Statement
 _NUMBER = re.compile(r"(\d+)\. ")
 BULLET = re.compile(r"^(?:[-–•·*▪●◦✓✔✅→]|\d{1,2}[-.)]\s)", re.MULTILINE)
 _ENTRY_CHARS = 160
-_BUTTON_CHARS = 17
+_CAPTION_CHARS = 17
+_BUTTON = re.compile(r"[a-z+#]{1,10}|(?i:copy(?: code(?: block)?)?|code(?:: select all)?)")
 _STEP_PARTS = 8  # The most paragraphs and pieces of code that one numbered step is taken to have.
 _LABEL_START = 50  # A label that a later chunk repeats may be cut short, but never to less.
 
@@ -89,17 +90,22 @@ class PageStructure:
         return []
 
     def block_after(self, n: int) -> list[int]:
-        """The block that starts right below a part, under the same label."""
-        first = n + 1 + self.is_button(n + 1)
-        is_near = self.kind(first) and self.parents[first] == self.parents[n]
-        return [m for m in self.block(first) if m >= first] if is_near else []
+        """The block that starts right below a part, with a word such as "Windows" above code."""
+        first = n + 1 + self._is_caption(n + 1)
+        if not self.kind(first) or self.parents[first] != self.parents[n]:
+            return []
+        caption = [n + 1] if first > n + 1 and not self.is_button(n + 1) else []
+        return [*caption, *(m for m in self.block(first) if m >= first)]
 
     def is_button(self, n: int) -> bool:
         """Such as "Copy" or "js", above some code."""
+        return self._is_caption(n) and bool(_BUTTON.fullmatch(self.parts[n].text))
+
+    def _is_caption(self, n: int) -> bool:
         if (self.kind(n), self.kind(n + 1)) != ("paragraph", "code"):
             return False
         text = self.parts[n].text
-        return len(text) < _BUTTON_CHARS and not text.endswith((":", "."))
+        return len(text) < _CAPTION_CHARS and not text.endswith((":", ".", "：", "。"))
 
     def sublist(self, item: int) -> list[int]:
         """An item with the items nested in it."""

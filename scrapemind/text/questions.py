@@ -43,10 +43,14 @@ _TASK = re.compile(
         |deploy|disable|enable|encrypt|export|find|fix|generate|get|hide|import|install|keep|let
         |make|migrate|move|parse|prevent|print|put|recover|redirect|remove|rename|replace|reset
         |restart|restore|run|save|see|send|set|stop|switch|turn|undo|uninstall|update|upgrade|upload
-        |use|validate|write)\ (?!(?:by|date|fee|limit|of|period|policy|price|size|time)\b)
+        |use|validate|write)\ (?!(?:by|of)\b)
     | (?!(?:date|day|time|year|reason|place|list|name|all|in|on|for|at|about|after|if|with)\b)
-        [a-z]{3,}(?<![^s]s)(?<!ed)\ (?:(?:up|off|out|back)\ )?(?:an?|my|it|another|everything)\b""",
+        [a-z]{3,}(?<![^s]s)(?<!ed)\ (?:(?:up|off|out|back)\ )?(?:an?|my|another|everything)\b""",
     re.VERBOSE | re.IGNORECASE,
+)
+_MEASURE = re.compile(
+    r"(?:\w+ ){1,2}(?:cost|date|day|fee|limit|month|period|policy|price|size|speed|time|year)s?\b",
+    re.IGNORECASE,
 )
 _MEANS = re.compile(r"(?:the )?(?:steps|commands?|code|script|way|directions) to ", re.IGNORECASE)
 _CODE = re.compile(r"\b(?:example|command|code|snippet|syntax|config\w*|script|sample)s?\b", re.I)
@@ -150,6 +154,7 @@ def _task(question: str) -> str:
     if means := _MEANS.match(question):
         return question[means.end() :]
     is_question = _QUESTION_WORD.search(question) or is_yes_or_no(question)
+    is_question = is_question or _MEASURE.match(question)  # As in `check in time`.
     return question if _TASK.match(question) and not is_question else ""
 
 

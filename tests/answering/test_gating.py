@@ -59,6 +59,7 @@ def test_a_second_opinion_settles_what_is_in_doubt(odds, opinions, shown, review
     ("question", "answer", "is_barred"),
     [
         ("Is the Glam under $250?", "The Glam costs $280.", True),
+        ("Is the Glam under $50?", "The Glam costs $150.", True),
         ("is it lighter than 500 g", "Weight: 550 g", True),
         ("Do children under 12 go free?", "Children under 12 go free.", False),
         ("What are the benefits?", "The benefits include the following:", True),

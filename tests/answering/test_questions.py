@@ -75,6 +75,8 @@ def test_search_terms_are_quoted_and_match_how_pages_write():
         ("Descale my kettle", "How do I descale my kettle?"),
         ("command to list pods", "How do I list pods?"),
         ("install size", "What is the install size?"),
+        ("check in time", "What is the check in time?"),
+        ("upload speed", "What is the upload speed?"),
         ("year a king died", "What is the year a king died?"),
         ("get rid of it, but when", "Get rid of it, but when?"),
     ],

@@ -169,6 +169,21 @@ def test_a_button_above_code_does_not_take_its_place(button):
     assert worded(page, "Add this") == "Add this to the rule:\n```\nflex-wrap: wrap;\n```"
 
 
+def test_a_word_of_the_pages_own_above_code_stays_with_it():
+    page = "Clear the cache like this:\n\nNever as root\n\n```\nrm -r cache\n```"
+    assert "Never as root\n```\nrm -r cache" in worded(page, "Clear")
+
+
+def test_no_larger_excerpt_of_a_sentence_is_that_sentence_without_its_exception():
+    page = "Dogs travel free on every crossing.\n\nHowever, in August they cost £5 each."
+    assert all("August" in one.text for one in larger_excerpts(*holding(page, "Dogs")))
+
+
+def test_very_many_steps_of_code_are_cut_visibly():
+    steps = "".join(f"Then run step {n}:\n\n```\noar step {n}\n```\n\n" for n in range(1100))
+    assert worded(steps, "oar step 0").endswith("more characters on the page.")
+
+
 def test_code_goes_on_with_what_must_be_run_next():
     page = (
         "Install it:\n\n```\npip install oar\n```\n\nThen start it:\n\n```\noar up\n```\n\n"

@@ -91,7 +91,7 @@ def onward_excerpt(chosen: Excerpt, page: PageStructure) -> Excerpt:
     if last.part.kind not in ("paragraph", "item") or len(rest.text) > _ONWARD_CHARS:
         return chosen
     block = page.block_after(n)
-    if block and (page.kind(block[0]) == "code" or rest.text.endswith(":")):
+    if block and (page.kind(block[-1]) == "code" or rest.text.endswith(":")):
         return excerpt("block", [*chosen.pieces, rest, *_with_sequel(block, page)])
     return excerpt(chosen.kind, [*chosen.pieces, rest])
 
@@ -110,14 +110,16 @@ def block_excerpt(block: Sequence[int], page: PageStructure) -> Excerpt:
 
 def _with_sequel(block: Sequence[int], page: PageStructure) -> list[Statement]:
     """Code goes on where a short "then" brings more of it."""
-    parts, n = [page.parts[m] for m in block], block[-1] + 1
-    if (page.kind(n - 1), page.kind(n)) == ("code", "paragraph") and _are_siblings(n - 1, n, page):
-        link, more = page.parts[n], page.block_after(n)
-        is_link = len(link.text) <= _LEAD_CHARS and _GOES_ON.match(link.text)
-        if is_link and more and page.kind(more[0]) == "code":
-            sequel = [link, *_with_sequel(more, page)]
-            return parts + sequel * (sum(len(one.text) for one in sequel) <= _ONWARD_CHARS)
-    return parts
+    taken = list(block)
+    while page.kind(n := taken[-1] + 1) == "paragraph" and page.kind(n - 1) == "code":
+        link, more = page.parts[n].text, page.block_after(n)
+        is_link = (
+            len(link) <= _LEAD_CHARS and _GOES_ON.match(link) and _are_siblings(n - 1, n, page)
+        )
+        if not (is_link and more and page.kind(more[-1]) == "code"):
+            break
+        taken += [n, *more]
+    return [page.parts[m] for m in taken]
 
 
 def section_excerpt(label: int, page: PageStructure) -> Excerpt:
@@ -132,7 +134,8 @@ def larger_excerpts(statement: Statement, page: PageStructure) -> Iterator[Excer
     if block := page.block(n):
         yield block_excerpt(block, page)
     elif kind == "paragraph":  # It may introduce a block, or explain the code above it.
-        yield onward_excerpt(excerpt("statement", [statement]), page)
+        if (alone := statement_excerpt(statement, page)).kind == "statement":
+            yield onward_excerpt(alone, page)
         beside = [n + 1, *(m for m in (n - 1, n + 2) if page.kind(m) == "code")]
         for other in (page.block(m) for m in beside if _are_siblings(n, m, page)):
             if other:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,28 +76,28 @@ class _T5:
         self._queues: dict[int, Batcher[str, Generation]] = {}
 
     def generate(self, prompts: Sequence[str], tokens: int) -> list[Generation]:
-        queue = Batcher(partial(self._generate, tokens), self._lanes)
+        queue = Batcher(partial(_generate, self._model, self.tokenizer, tokens), self._lanes)
         return self._queues.setdefault(tokens, queue)(prompts)
 
-    def _generate(self, tokens: int, prompts: Sequence[str]) -> list[Generation]:
-        """The space keeps a page's `</s>` from ending a prompt."""
-        tokenizer = self.tokenizer
-        results = self._model.translate_batch(
-            [tokenizer.encode(prompt.replace("<", "< ")).tokens for prompt in prompts],
-            beam_size=1,
-            max_decoding_length=tokens,
-            return_logits_vocab=True,
-            return_scores=True,
-            length_penalty=0,
+
+def _generate(model: Any, tokenizer: Any, tokens: int, prompts: Sequence[str]) -> list[Generation]:
+    """The space keeps a page's `</s>` from ending a prompt."""
+    results = model.translate_batch(
+        [tokenizer.encode(prompt.replace("<", "< ")).tokens for prompt in prompts],
+        beam_size=1,
+        max_decoding_length=tokens,
+        return_logits_vocab=True,
+        return_scores=True,
+        length_penalty=0,
+    )
+    return [
+        Generation(
+            tokenizer.decode([tokenizer.token_to_id(t) or 0 for t in result.hypotheses[0]]),
+            result.scores[0],
+            np.array(result.logits[0][0]),
         )
-        return [
-            Generation(
-                tokenizer.decode([tokenizer.token_to_id(t) or 0 for t in result.hypotheses[0]]),
-                result.scores[0],
-                np.array(result.logits[0][0]),
-            )
-            for result in results
-        ]
+        for result in results
+    ]
 
 
 class Reader:

@@ -5,6 +5,7 @@ import re
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.chunking.statements import Statement
 from scrapemind.text.questions import compares, is_about_change, is_yes_or_no
+from scrapemind.text.tokens import meaning
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _ASKS_FOR_NOW = re.compile(
@@ -20,7 +21,7 @@ _PRESENT = re.compile(r"\b(?:is|are|has|have|now|today|currently|since|still)\b"
 _BLANK = re.compile(r"n/a|tb[acd]|[-–—?]+", re.IGNORECASE)
 _BOUND = re.compile(
     r"\b(?:under|over|below|above|(?:\w+er|more|less) than|at (?:least|most)|within)"
-    r" (?:[$€£]?(\d[\d.,]*\d|\d)|half\b)",
+    r" [$€£]?(\d[\d.,]*\d|\d|half\b)",
     re.IGNORECASE,
 )
 _SUPERLATIVE = re.compile(
@@ -55,7 +56,7 @@ def is_beside_the_point(answer: str, inquiry: Inquiry) -> bool:
     """
     question = inquiry.question
     if is_yes_or_no(question):
-        if (bound := _BOUND.search(question)) and (bound[1] or "half") not in answer:
+        if (bound := _BOUND.search(question)) and not meaning(bound[1]) <= meaning(answer):
             return True
     elif _BLANK.fullmatch(inquiry.key) or answer.endswith(":"):
         return True
