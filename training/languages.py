@@ -29,7 +29,7 @@ from scrapemind.answering.drafters.local.shortlist import shortlist
 from scrapemind.models.registry import MULTILINGUAL_RERANKER
 from scrapemind.retrieval.pages import Pages
 
-BOUNDS = Bounds(0.9, 0.03)
+BOUNDS = Bounds(0.92, 0.03)
 
 
 def trials_of(shared: Path, cache: Path) -> Iterator[Trial]:

@@ -9,6 +9,8 @@ from scrapemind.answering.wording.excerpts import (
     onward_excerpt,
     section_excerpt,
 )
+from scrapemind.answering.wording.writing import SHORT_CHARS
+from scrapemind.chunking.statements import split_part
 from scrapemind.chunking.structure import PageStructure
 from scrapemind.retrieval.pages import Pages
 
@@ -22,7 +24,7 @@ def completed(excerpts: list[Excerpt], inquiry: Inquiry, pages: Pages) -> list[E
     if inquiry.is_yes_or_no:
         return _with_conditions(chosen, others, page)
     if isinstance(inquiry, ForeignInquiry):
-        return [_with_surroundings(chosen, page)]
+        return [_with_surroundings(chosen, inquiry, page)]
     wholes = (whole(chosen, inquiry, page) for whole in (_its_section, _its_steps, _its_sequel))
     return [next(filter(None, wholes), chosen)]
 
@@ -37,15 +39,21 @@ def _with_conditions(chosen: Excerpt, others: list[Excerpt], page: PageStructure
     return [whole, *(one for one in fitting if not whole.covers(one.pieces[0]))]
 
 
-def _with_surroundings(chosen: Excerpt, page: PageStructure) -> Excerpt:
-    """No reader has pointed at the answer, so a sentence keeps the code or words that it needs."""
+def _with_surroundings(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt:
+    """No reader has pointed at the answer, and it often stands beside the sentence that names it."""
     if chosen.kind != "statement":
         return chosen
     if (onward := onward_excerpt(chosen, page)).kind == "block":
         return onward
-    has_figure = any(map(str.isdigit, chosen.text))
-    [whole] = [chosen] if has_figure else _with_conditions(chosen, [], page)
-    return whole
+    first, last = chosen.pieces[0], chosen.pieces[-1]
+    if inquiry.fits(chosen.text) > 0 or first.part.kind != "paragraph" or first.part != last.part:
+        return chosen
+    own = [one for one in split_part(page.parts[page.index_of(first)]) if not one.is_withdrawn]
+    before = [one for one in own if one.end <= first.start][-1:]
+    after = [one for one in own if one.start >= last.end][:1]
+    runs = [*before, *chosen.pieces, *after], [*chosen.pieces, *after], [*before, *chosen.pieces]
+    wider = (excerpt("statement", run) for run in runs if len(run) > len(chosen.pieces))
+    return next((one for one in wider if len(one.text) <= SHORT_CHARS), chosen)
 
 
 def _its_section(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt | None:
