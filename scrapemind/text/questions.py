@@ -52,6 +52,7 @@ _MEASURE = re.compile(
     r"(?:\w+ ){1,2}(?:cost|date|day|fee|limit|month|period|policy|price|size|speed|time|year)s?\b",
     re.IGNORECASE,
 )
+"""`check in time` starts like a task, and asks for a value."""
 _MEANS = re.compile(r"(?:the )?(?:steps|commands?|code|script|way|directions) to ", re.IGNORECASE)
 _CODE = re.compile(r"\b(?:example|command|code|snippet|syntax|config\w*|script|sample)s?\b", re.I)
 _ALL = re.compile(r"^(?:list|name)\b|\b(?:all|every|list of)\b", re.IGNORECASE)
@@ -153,9 +154,9 @@ def _task(question: str) -> str:
     """What is to be done, if it is typed as `install with docker` or `command to list pods`."""
     if means := _MEANS.match(question):
         return question[means.end() :]
-    is_question = _QUESTION_WORD.search(question) or is_yes_or_no(question)
-    is_question = is_question or _MEASURE.match(question)  # As in `check in time`.
-    return question if _TASK.match(question) and not is_question else ""
+    if _QUESTION_WORD.search(question) or is_yes_or_no(question) or _MEASURE.match(question):
+        return ""
+    return question if _TASK.match(question) else ""
 
 
 def asks_for_code(question: str) -> bool:

@@ -6,6 +6,7 @@ from scrapemind.answering.drafters.local.calibration import Gate, Scorer, Thresh
 from scrapemind.answering.drafters.local.doubts import is_beside_the_point
 from scrapemind.answering.drafters.local.gating import weigh
 from scrapemind.answering.drafters.local.inquiry import Inquiry
+from scrapemind.answering.drafters.local.multilingual import ForeignInquiry
 from scrapemind.answering.drafters.local.proposals import Proposal
 from scrapemind.answering.drafters.local.reviewing import reviewed
 from scrapemind.answering.wording.excerpts import excerpt
@@ -67,3 +68,22 @@ def test_a_second_opinion_settles_what_is_in_doubt(odds, opinions, shown, review
 )
 def test_what_the_reader_cannot_judge_is_not_answered(question, answer, is_barred):
     assert is_beside_the_point(answer, Inquiry(question, {})) == is_barred
+
+
+def test_an_acronym_that_a_foreign_page_never_has_is_not_answered_from_its_neighbour():
+    inquiry = ForeignInquiry("Welche MTU hat PPPoE?", {"mtu": 0.4, "pppo": 1}, language="de")
+    assert is_beside_the_point("Für PPP ist die MTU 576.", inquiry)
+    assert not is_beside_the_point("Für PPPoE ist die MTU 1492.", inquiry)
+
+
+@pytest.mark.parametrize(
+    ("question", "tag", "with_number", "without"),
+    [
+        ("Wie viele Kinder hatte sie?", "de", "Sie hatte drei Kinder.", "Sie liebte Kinder."),
+        ("门票多少钱", "zh", "门票五十元。", "门票在门口出售。"),
+        ("quand ferme le musée", "", "Il ferme à 18 h.", "Il ferme le soir."),
+    ],
+)
+def test_a_question_for_a_number_in_another_language_wants_one(question, tag, with_number, without):
+    inquiry = ForeignInquiry(question, {}, language=tag)
+    assert (inquiry.fits(with_number), inquiry.fits(without)) == (1, -1)

@@ -31,7 +31,8 @@ class _HalfWeights(Weights):
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         path, start, shape = self._places[name]
         halves = np.fromfile(path, "<u2", int(np.prod(shape)), offset=start).reshape(shape)
-        return np.left_shift(halves, 16, dtype=np.uint32).view(np.float32)
+        whole: NDArray[np.uint32] = np.left_shift(halves, 16, dtype=np.uint32)
+        return whole.view(np.float32)
 
 
 def convert(source: Path, target: Path) -> None:

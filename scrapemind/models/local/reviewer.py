@@ -49,8 +49,8 @@ class Reviewer:
             max_length=1,
             return_logits_vocab=True,
         )
-        words = map(self._decoder.tokenizer.token_to_id, ("Yes", "No"))
-        yes, no = np.array(result.logits[0][0])[list(words)]
+        words = [self._decoder.tokenizer.token_to_id(word) or 0 for word in ("Yes", "No")]
+        yes, no = np.array(result.logits[0][0])[words]
         return float(yes - no)
 
     def preamble(self) -> list[str]:

@@ -40,7 +40,7 @@ def _with_conditions(chosen: Excerpt, others: list[Excerpt], page: PageStructure
 
 
 def _with_surroundings(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt:
-    """No reader has pointed at the answer, and it often stands beside the sentence that names it."""
+    """No reader has pointed at the answer, which often stands beside the sentence chosen."""
     if chosen.kind != "statement":
         return chosen
     if (onward := onward_excerpt(chosen, page)).kind == "block":

@@ -19,6 +19,7 @@ from scrapemind.text.quantities import quantities
 CALIBRATION = "multilingual"
 _RIVALS = 3, 0.1
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_ACRONYM = re.compile(r"[A-Z][a-z]*[A-Z][A-Za-z]*")
 _NUMERAL = re.compile(r"\d|[二三四五六七八九十百千万两]")
 
 
@@ -46,7 +47,9 @@ class ForeignInquiry(Inquiry):
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset(word for word in self.identifiers if word in self.weights)
+        """Codes and acronyms, since one capital may be that of any noun."""
+        acronyms = "" if self.question.isupper() else " ".join(_ACRONYM.findall(self.question))
+        return frozenset((self.identifiers | self.meaning(acronyms)) & self.weights.keys())
 
     def fits(self, text: str) -> float:
         return (

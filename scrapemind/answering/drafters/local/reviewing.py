@@ -33,7 +33,8 @@ def reviewed(look: Weighed, scorer: Scorer, review: Review) -> Weighed:
     """The same look with new chances. A rival is reviewed only if the best is still not sure."""
     rated: list[Rated] = []
     for one in in_doubt(look):
-        rated.append((one[0], *scorer.chances([opinion(one, review)])))
-        if rated[-1][1] >= look.thresholds.answer_above:
+        [chance] = scorer.chances([opinion(one, review)])
+        rated.append((one[0], chance))
+        if chance >= look.thresholds.answer_above:
             break
     return look._replace(rated=sorted(rated, key=lambda one: -one[1])) if rated else look
