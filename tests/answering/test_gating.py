@@ -87,3 +87,8 @@ def test_an_acronym_that_a_foreign_page_never_has_is_not_answered_from_its_neigh
 def test_a_question_for_a_number_in_another_language_wants_one(question, tag, with_number, without):
     inquiry = ForeignInquiry(question, {}, language=tag)
     assert (inquiry.fits(with_number), inquiry.fits(without)) == (1, -1)
+
+
+def test_a_span_of_time_is_a_deadline():
+    inquiry = Inquiry("What is the deadline for returns?", {})
+    assert [inquiry.fits(text) for text in ("Within 14 working days.", "Use the form.")] == [1, -1]

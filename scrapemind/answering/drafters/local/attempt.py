@@ -19,8 +19,9 @@ from scrapemind.answering.drafters.local.options import options_for
 from scrapemind.answering.drafters.local.proposals import Proposal, glance, propose, study
 from scrapemind.answering.drafters.local.reviewing import reviewed
 from scrapemind.answering.drafters.local.shortlist import Candidate, Relevance, shortlist
-from scrapemind.answering.wording.excerpts import Excerpt, excerpt
+from scrapemind.answering.wording.excerpts import Excerpt, excerpt, statement_excerpt
 from scrapemind.chunking.outline import LABELS
+from scrapemind.chunking.statements import Statement
 from scrapemind.models.local.reader import Reader
 from scrapemind.retrieval.pages import Pages
 from scrapemind.retrieval.ranking import Found, is_english
@@ -84,11 +85,11 @@ class Attempt:
         )
 
     def looks(self) -> list[Weighed]:
-        """The page's own statements; if need be, those of reviews and the like, then the rest."""
+        """The page's own statements; if none is likely, reviews and the like; then the rest."""
         question = self._inquiry.question
-        own = [one for one in self._candidates if not is_other_voice(one.statement, question)]
+        own = [one for one in self._candidates if self._is_the_pages_own(one.statement)]
         looks = self._look(own)
-        if not any(look.is_sure for look in looks) and own[:3] != self._candidates[:3]:
+        if all(look.right < _PROBABLY for look in looks) and own[:3] != self._candidates[:3]:
             looks += self._look(self._candidates)
         if any(look.is_sure for look in looks):
             return looks
@@ -142,6 +143,12 @@ class Attempt:
         if review and gate.reviewed:
             return reviewed(look, gate.reviewed, partial(review, inquiry.question))
         return look
+
+    def _is_the_pages_own(self, statement: Statement) -> bool:
+        """A heading speaks with the voice of what stands under it."""
+        if statement.part.kind in LABELS:
+            statement = statement_excerpt(statement, self._pages.of(statement.chunk)).pieces[0]
+        return not is_other_voice(statement, self._inquiry.question)
 
     def _is_named_exactly(self) -> bool:
         """Whether a statement holds an exact code from the question, and all its other words."""
