@@ -1,7 +1,7 @@
 """One question put to the local models: a first look, and a second before anything is denied."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from scrapemind.answering.draft import Draft
@@ -88,7 +88,8 @@ class Attempt:
         """The page's own statements; if none is likely, reviews and the like; then the rest."""
         question = self._inquiry.question
         own = [one for one in self._candidates if self._is_the_pages_own(one.statement)]
-        looks = self._look(own)
+        lead = min((one.behind for one in own), default=0)  # That of a passage set aside.
+        looks = self._look([replace(one, behind=one.behind - lead) for one in own])
         if all(look.right < _PROBABLY for look in looks) and own[:3] != self._candidates[:3]:
             looks += self._look(self._candidates)
         if any(look.is_sure for look in looks):
