@@ -54,7 +54,7 @@ def _page(tab: Tab) -> None:
     with st.container(key="top", gap="xsmall"):
         with st.container(key="head", horizontal=True, vertical_alignment="center"):
             st.html(_masthead(None if tab.turns else tab.mode))
-            form.modes()
+            form.modes(tab)
         form.show(tab)
     with st.container(key="conversation"):
         conversation.show(tab)

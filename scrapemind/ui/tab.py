@@ -50,13 +50,15 @@ class Tab:
     """The library job whose outcome this tab shows."""
     seen: StoreState | None = None
     """The state of the store that all this is true of."""
+    _mode: Mode = "Ask"
     _checked: frozenset[BackgroundJob[Any]] = frozenset()
     _settings: dict[object, Settings] = field(default_factory=dict)
 
     @property
     def mode(self) -> Mode:
-        mode: Mode = st.session_state.get("mode", "Ask")
-        return mode
+        """The last one chosen. Its control has no value after a run that was cut short."""
+        self._mode = st.session_state.get("mode") or self._mode
+        return self._mode
 
     @property
     def is_tracking(self) -> bool:

@@ -117,6 +117,7 @@ def test_passages_show_during_a_download_that_failed_once_and_outlives_a_reload(
         expect(failure).not_to_contain_text("HF_")
         hub.fallback = trickle
         visit.button("Try the download again").click()
+        expect(failure).to_have_count(0)
         visit.button("Try the sample page").click()
         visit.button(FARE).click()
         expect(visit.chunks.first).to_contain_text("Great Skerry")

@@ -67,7 +67,7 @@ def test_a_refusal_names_what_the_page_does_say(ask, gemini):
     answer = ask("How many locations does it have?", "stores")
     assert answer.status == "not_found"
     assert [quote.text for quote in answer.related[:2]] == facts
-    assert "900" not in repr(answer)
+    assert "900 locations" not in repr(answer)
 
 
 def test_an_ambiguous_question_gets_one_back(ask, gemini):

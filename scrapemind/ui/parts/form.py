@@ -49,8 +49,9 @@ _BOXES: dict[Mode, _Box] = {
 }
 
 
-def modes() -> None:
-    state.setdefault("mode", "Ask")
+def modes(tab: Tab) -> None:
+    if not state.get("mode"):
+        state.mode = tab.mode
     st.segmented_control(
         "What to do", list(_BOXES), key="mode", required=True, label_visibility="collapsed"
     )
