@@ -8,7 +8,15 @@ import sys
 from scrapemind.doctor.finding import Finding
 
 _MODULES = (
-    *("numpy", "ctranslate2", "tokenizers", "safetensors.numpy", "psutil", "ssl", "scrapemind.store"),
+    *(
+        "numpy",
+        "ctranslate2",
+        "tokenizers",
+        "safetensors.numpy",
+        "psutil",
+        "ssl",
+        "scrapemind.store",
+    ),
     *("chromadb_rust_bindings", "chromadb", "pypdfium2", "playwright.async_api"),
     *("scrapemind.reading.loader", "scrapemind.reading.html", "scrapemind.answering.verbs"),
 )
