@@ -38,9 +38,9 @@ def are_ready(settings: Settings) -> bool:
 
 
 def at_once(settings: Settings) -> int:
-    """How many questions or claims to work on: the reader takes those that wait in batches."""
+    """How many questions or claims to work on. More would not fit in the memory that we promise."""
     has_quota = choose_model(settings, public=True).is_remote or embeds_remotely(settings)
-    return 1 if has_quota else 10
+    return 1 if has_quota else 3
 
 
 def start(

@@ -30,6 +30,8 @@ _DECIDE = "{text}\n\nBased on the paragraph above, {question}" + _THREE_WAYS
 _ENTAIL = '{text}\n\nBased on the paragraph above can we conclude that "{claim}"?' + _THREE_WAYS
 PROMPTS = (_READ, _JUDGE, _DECIDE, _ENTAIL)
 
+_BATCH_TOKENS = 330  # While it is answered, each token of a prompt takes 0.2 MB.
+
 REFUSAL_TOKEN, REFUSAL_HANDICAP = "▁un", 100.0
 """The first token of "unanswerable", and how far conversion lowers its logit.
 
@@ -84,6 +86,8 @@ def _generate(model: Any, tokenizer: Any, tokens: int, prompts: Sequence[str]) -
     """The space keeps a page's `</s>` from ending a prompt."""
     results = model.translate_batch(
         [tokenizer.encode(prompt.replace("<", "< ")).tokens for prompt in prompts],
+        max_batch_size=_BATCH_TOKENS,
+        batch_type="tokens",
         beam_size=1,
         max_decoding_length=tokens,
         return_logits_vocab=True,
