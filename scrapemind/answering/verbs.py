@@ -31,7 +31,7 @@ OnFound = Callable[[list[FoundChunk]], None]
 
 
 def ask(
-    target: Target,
+    target: Target | Corpus,
     question: str,
     *,
     earlier: Sequence[str] = (),

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any
 
 import msgspec
 
@@ -12,7 +13,7 @@ from scrapemind.context import open_context
 from scrapemind.errors import ScrapeMindError, StoreError
 from scrapemind.freshness.owners import own_collection
 from scrapemind.freshness.readings import SHORT_WORDS, failure_of, is_gone
-from scrapemind.freshness.targets import Site, Target, make_fresh
+from scrapemind.freshness.targets import Corpus, Site, Target, make_fresh
 from scrapemind.page import Page
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
@@ -35,14 +36,16 @@ class UncheckableError(ScrapeMindError):
 
 
 class Checker:
-    """One round. A page or site is read at most once in it, and not at all unless `fetch`.
+    """One round. Questions share a reading of their page, if they read it the same way.
 
+    Unless `fetch`, a page is read only if its copy is new, and was not read as its question needs.
     `typed` is a URL or a site's name that the user has just given, so credentials may go there.
     """
 
     def __init__(self, store: Store, progress: Progress, *, fetch: bool, typed: str = "") -> None:
         self._store, self._progress, self._fetch, self._typed = store, progress, fetch, typed
         self._faults: dict[Collection, str] = {}
+        self._read_as: dict[Collection, dict[str, Any]] = {}
 
     def check(self, entry: TrackedEntry) -> AnswerChange | None:
         """Record the outcome, and give the change if there is one."""
@@ -68,8 +71,9 @@ class Checker:
     def _judged(self, entry: TrackedEntry) -> tuple[TrackedState, bool]:
         store, state, before = self._store, entry.state, entry.state.baseline
         target, collection, settings = self._access(entry)
-        if self._fetch:
-            self._read_once(target, collection, settings)
+        is_page = collection.kind == "page"
+        if self._fetch or (is_page and content_of(store, collection) not in ("", state.content)):
+            self._read_once(target, collection, settings, state.reading if is_page else {})
         stored = StoredWords(store, collection)
         copies = [copy for url in before.pages or [""] if (copy := stored.page_info(url))]
         if stale := next((copy for copy in copies if copy.stale), None):
@@ -83,10 +87,8 @@ class Checker:
             return replace(checked, baseline=gone()), True
         if notice := _outage_notice(store.page(collection), before, stored):
             raise UncheckableError(notice)
-        as_stored = settings.model_copy(update={"max_age": math.inf})
-        answer = ask(target, entry.row.question, settings=as_stored, progress=self._progress)
-        if answer.status == "unreadable":
-            raise UncheckableError(answer.message)
+        as_stored = Corpus([collection], page_filter=entry.row.page_filter)
+        answer = ask(as_stored, entry.row.question, settings=settings, progress=self._progress)
         if not (verdict := judge(before, answer, stored)):
             raise UncheckableError(answer.message if answer.model_failed else _IN_PART)
         public = state.public and is_public(store, collection)
@@ -94,17 +96,12 @@ class Checker:
 
     def _access(self, entry: TrackedEntry) -> tuple[Target, Collection, Settings]:
         """A cookie names its site. A header does not, so it goes only where it went before."""
-        collection, narrowed = entry.row.collection, entry.row.page_filter
+        collection = entry.row.collection
         given = self._store.settings.model_copy(update=entry.state.reading)
         cookies_only = given.model_copy(update={"headers": {}})
         anonymous = cookies_only.model_copy(update={"cookies": None})
         if collection.kind == "site":
-            site = Site(
-                collection.name,
-                path=narrowed.path,
-                page_type=narrowed.page_type,
-                language=narrowed.language,
-            )
+            site = Site(collection.name)
             if not entry.state.needs_credentials:
                 return site, collection, anonymous
             if self._fetch and not (given.headers or given.cookies):
@@ -123,10 +120,13 @@ class Checker:
     def _can_read(self, collection: Collection) -> bool:
         return self._fetch or bool(self._store.find(collection))
 
-    def _read_once(self, target: Target, collection: Collection, settings: Settings) -> None:
-        if collection not in self._faults:
+    def _read_once(
+        self, target: Target, collection: Collection, settings: Settings, way: dict[str, Any]
+    ) -> None:
+        if self._read_as.get(collection) != way:
             read = self._read_site if collection.kind == "site" else self._read_page
             self._faults[collection] = read(target, collection, settings)
+            self._read_as[collection] = way
         if fault := self._faults[collection]:
             raise UncheckableError(fault)
 
@@ -137,7 +137,8 @@ class Checker:
         return "" if summary.ok else " ".join(summary.warnings) or "The refresh stopped early."
 
     def _read_page(self, url: Target, collection: Collection, settings: Settings) -> str:
-        with open_context(settings.model_copy(update={"max_age": 0}), self._progress) as context:
+        settings = settings.model_copy(update={"max_age": 0 if self._fetch else math.inf})
+        with open_context(settings, self._progress) as context:
             corpus = make_fresh(url, context)
         was_there = self._store.find(collection)
         return "" if was_there and all(map(is_gone, corpus.unreadable)) else corpus.why_unreadable

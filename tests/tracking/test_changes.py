@@ -59,6 +59,22 @@ def test_a_count_changes_with_a_row_that_is_not_quoted(server, chat):
     assert "30 → 31" in run("changes").stdout
 
 
+def test_a_changed_page_is_read_once_for_each_selector(server, chat, settings):
+    def serve(price):
+        cost = COST.replace("£40", price)
+        chat.replies = [says("", cost, key=price)]
+        return server.add("/plans", article("Plans", f'<div><p id="cost">{cost}</div>'))
+
+    url = serve("£40")
+    for n, selector in enumerate(("#cost", "#cost", "div")):
+        question = f"What does the Team plan cost for {n + 2} people?"
+        scrapemind.track(url, question, settings=settings.replace(selector=selector))
+    hits = server.hits("/plans")
+    serve("£45")
+    assert ["£45" in one.after.value for one in scrapemind.changes().changes] == [True] * 3
+    assert server.hits("/plans") == hits + 2
+
+
 def test_an_unchanged_page_costs_no_model_time(edit, chat, server):
     scrapemind.clear_answers()
     report = edit(PLANS)
