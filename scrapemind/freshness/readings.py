@@ -64,6 +64,8 @@ def take_reading(
     """
     if is_gone(page):
         store.retire(collection, page.url, "gone")
+        if not collection.owner:
+            store.note_gone(page)
         return "gone"
     held = (known.content_hash, count_words(known)) if known else ("", 0)
     if not (failure := failure_of(page, *held)):

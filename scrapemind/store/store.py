@@ -24,6 +24,7 @@ from scrapemind.store.versions import Versions
 
 Change = Literal["new", "changed", "unchanged", "forgotten"]
 
+FOUND_GONE = "The page was gone when it was last read on its own. Refresh its site."
 _NO_FAILURE = "failed_at = NULL, failed_problem = NULL, failed_reason = NULL"
 _BATCH = 200
 _DIGEST_ROUNDS = 100_000
@@ -261,6 +262,20 @@ class Store:
                     *(stamp(failed.fetched_at), failed.problem, failed.reason),
                     *(self.find(collection), failed.url),
                 ),
+            )
+
+    def note_gone(self, gone: Page) -> None:
+        """Mark the sites' copies of a page stale. Only a site's own crawl may retire them.
+
+        A page that needs credentials often seems gone to a visitor without them.
+        """
+        with self.db.writing():
+            self.db.run(
+                """UPDATE pages SET failed_at = ?, failed_problem = ?, failed_reason = ?
+                   WHERE url = ? AND collection IN (SELECT id FROM collections WHERE kind = 'site')
+                       AND EXISTS (SELECT 1 FROM versions WHERE page = pages.id
+                           AND until IS NULL AND access != 'credentials')""",
+                (stamp(gone.fetched_at), gone.problem, FOUND_GONE, gone.url),
             )
 
     def retire(self, collection: Collection, url: str, why: str) -> bool:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from scrapemind import refresh
+from scrapemind import index, refresh
 from scrapemind.errors import UsageError
 from scrapemind.store import Collection, Store, forget
 from tests.support.exported import keep, tree
@@ -174,6 +174,17 @@ def test_a_page_that_was_found_gone_is_not_exported_from_an_older_copy(crawled, 
         store.retire(Collection.page(url), url, "gone")
     with pytest.raises(UsageError, match="gone"):
         exported(url)
+    crawled.page("/p1", "It is back.")
+    refresh(NAME, everything=True, settings=settings)
+    assert "It is back." in exported(url).snapshot(url)
+
+
+def test_a_sites_page_that_only_a_question_found_gone_is_not_exported(crawled, settings, exported):
+    url = crawled.server.add("/p1", Reply("Not here", status=404))
+    index(url, settings=settings)
+    with pytest.raises(UsageError, match="gone"):
+        exported(url)
+    assert "from an older copy: 1." in exported(NAME, "site").result.warnings[0]
     crawled.page("/p1", "It is back.")
     refresh(NAME, everything=True, settings=settings)
     assert "It is back." in exported(url).snapshot(url)

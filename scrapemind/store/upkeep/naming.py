@@ -8,13 +8,13 @@ from scrapemind import urls
 from scrapemind.errors import UsageError
 from scrapemind.store.collection import VERSIONS, Collection
 from scrapemind.store.database import Database
-from scrapemind.store.store import Store
+from scrapemind.store.store import FOUND_GONE, Store
 
 
 def locate(store: Store, typed: str) -> tuple[Collection, str]:
     """A site by its name, with no URL; else where a page's most recently read copy is.
 
-    A copy does not count if another of that page was taken out of service after it was read.
+    A copy does not count if that page was found gone, or taken out of service, after it was read.
     """
     if site := store.find(Collection.site(typed)):
         name = store.db.value("SELECT name FROM collections WHERE id = ?", (site,))
@@ -24,13 +24,13 @@ def locate(store: Store, typed: str) -> tuple[Collection, str]:
     row = store.db.row(
         f"""SELECT kind, name, owner, url FROM {VERSIONS} JOIN collections c ON c.id = g.collection
             WHERE g.id IN (SELECT value FROM json_each(?1)) AND since IS NOT NULL AND until IS NULL
-                AND NOT EXISTS (
+                AND failed_reason IS NOT ?2 AND NOT EXISTS (
                     SELECT 1 FROM pages p JOIN versions w ON w.page = p.id
                     JOIN collections d ON d.id = p.collection
                     WHERE p.id IN (SELECT value FROM json_each(?1)) AND p.retired IS NOT NULL
                         AND p.url = g.url AND d.owner = c.owner AND w.until > v.fetched_at)
             ORDER BY fetched_at DESC, g.id""",
-        (json.dumps(pages),),
+        (json.dumps(pages), FOUND_GONE),
     )
     if not row:
         raise UsageError(
