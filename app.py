@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from scrapemind.ui import screen, server
+from scrapemind.ui import server
 
 app = st.App(
-    screen.show,
+    server.page,
     lifespan=server.lifespan(open_browser=not st.get_option("server.headless")),
     routes=server.ROUTES,
     middleware=server.MIDDLEWARE,

@@ -79,6 +79,11 @@ class BackgroundJob(Generic[T]):
             _running.discard(self)
 
 
+def news() -> object:
+    """It differs from what it was once any job has begun, moved on or ended."""
+    return {job: (job._step, len(job.found)) for job in _running.copy()}
+
+
 def download() -> Step | None:
     """The download under way, whichever job began it. Others that need its model wait for it."""
     steps = (job.step for job in _running.copy())

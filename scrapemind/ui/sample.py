@@ -1,18 +1,17 @@
 """An invented page that the app serves itself, so that it can be tried with no network."""
 
-from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
 
 from scrapemind.presentation.remedies import rewritten
-from scrapemind.ui import sharing
+from scrapemind.ui import ASSETS, sharing
 from scrapemind.ui.targets import Target
 
 T = TypeVar("T")
 
 PATH = "/sample"
-PAGE = Path(__file__).with_name("assets") / "sample.html"
+PAGE = ASSETS / "sample.html"
 QUESTIONS = {
     "How much is an adult return to Great Skerry?": "table",
     "How late can I cancel for a full refund?": "gavel",

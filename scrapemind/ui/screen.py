@@ -1,19 +1,16 @@
 """The page, from top to bottom."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from scrapemind.errors import ScrapeMindError
 from scrapemind.store.upkeep.pages import store_state
-from scrapemind.ui import live, runtime, sessions, sharing
+from scrapemind.ui import ASSETS, live, runtime, sessions, sharing
 from scrapemind.ui.parts import conversation, form, library, models
 from scrapemind.ui.parts.notices import failures_shown
 from scrapemind.ui.tab import Tab
 from scrapemind.ui.turns import Mode
 from scrapemind.ui.views.markup import icon, problem, tag
 
-ASSETS = Path(__file__).with_name("assets")
 _WELCOMES: dict[Mode, tuple[str, str]] = {
     "Ask": (
         "Ask a page. ",

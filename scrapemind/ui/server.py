@@ -5,10 +5,10 @@ import os
 import secrets
 import socket
 import sys
-import threading
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +21,12 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scrapemind.errors import UsageError
+from scrapemind.parallel import in_thread
 from scrapemind.settings import Settings
-from scrapemind.ui import patches, runtime, sample, screen, sessions, sharing
+from scrapemind.ui import ASSETS, patches, runtime, sample, sharing
 
 CONFIG = Path(__file__).with_name("config.toml")
+_SCREEN = "scrapemind.ui.screen"  # It is imported while the browser opens, and not before.
 
 # Escaping is what keeps page text inert. These stand behind it, and keep other sites from
 # framing the app or learning a question from its address.
@@ -44,8 +46,8 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
                 is_page = headers.get("Content-Type", "").startswith("text/html")
-                if is_page and sessions.COOKIE not in HTTPConnection(scope).cookies:
-                    cookie = f"{sessions.COOKIE}={secrets.token_urlsafe()}"
+                if is_page and sharing.COOKIE not in HTTPConnection(scope).cookies:
+                    cookie = f"{sharing.COOKIE}={secrets.token_urlsafe()}"
                     headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Lax")
             await send(message)
 
@@ -57,10 +59,14 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
 _FILES = {
     sample.PATH: lambda _: HTMLResponse(sample.PAGE.read_bytes()),
     # Given as the page's icon, it would hold up the form while Streamlit imports numpy and Pillow.
-    "/favicon.png": lambda _: FileResponse(screen.ASSETS / "icon.svg"),
+    "/favicon.png": lambda _: FileResponse(ASSETS / "icon.svg"),
 }
 ROUTES = [Route(base + path, _FILES[path]) for base in ("", "/{base:path}") for path in _FILES]
 MIDDLEWARE = [Middleware(_with_headers)]
+
+
+def page() -> None:
+    import_module(_SCREEN).show()
 
 
 def lifespan(*, open_browser: bool) -> Callable[[st.App], Any]:
@@ -69,7 +75,8 @@ def lifespan(*, open_browser: bool) -> Callable[[st.App], Any]:
         address = sharing.public_address()
         sys.stderr.write(f"ScrapeMind is at {address} (Ctrl-C stops it)\n")
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            in_thread(webbrowser.open, address)
+        in_thread(import_module, _SCREEN)
         runtime.models()
         yield
         runtime.finish()
@@ -85,7 +92,7 @@ def serve(port: int | None, open_browser: bool) -> None:
         _check_free(options["server.address"], port)
         options["server.port"] = port
     app = st.App(
-        screen.show,
+        page,
         lifespan=lifespan(open_browser=open_browser),
         routes=ROUTES,
         middleware=MIDDLEWARE,

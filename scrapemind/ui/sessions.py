@@ -16,7 +16,6 @@ import streamlit as st
 from scrapemind.ui import sharing
 from scrapemind.ui.tab import Tab
 
-COOKIE = "scrapemind"
 _FIELDS = ("mode", "question", "draft", "questions", "gemini_key")
 _KEPT_SECONDS = 3600
 _KEPT_TABS = 200
@@ -36,7 +35,7 @@ _lock = threading.Lock()
 
 def this_tab() -> Tab:
     if "tab" not in state:
-        state.browser = st.context.cookies.get(COOKIE) or secrets.token_urlsafe()
+        state.browser = st.context.cookies.get(sharing.COOKIE) or secrets.token_urlsafe()
         state.tab = _restored() or _new_tab()
     tab: Tab = state.tab
     return tab

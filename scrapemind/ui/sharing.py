@@ -6,6 +6,8 @@ import streamlit as st
 
 from scrapemind.presentation.remedies import Audience
 
+COOKIE = "scrapemind"
+"""Tells one browser from another."""
 _LOOPBACK = {"127.0.0.1", "localhost", "::1", "[::1]"}
 _FORWARDING = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip")
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from scrapemind.errors import UsageError
-from scrapemind.store import Store
 from scrapemind.ui import runtime
 
 UPLOAD = "upload:"
@@ -40,13 +39,14 @@ def name_of(url: str) -> str:
 
 
 def discard(url: str) -> None:
-    for file in _files().values():
-        if file.as_uri() == url:
-            file.unlink(missing_ok=True)
+    if name := name_of(url):
+        (_folder() / name.removeprefix(UPLOAD)).unlink(missing_ok=True)
 
 
 def sweep() -> None:
     """Delete the files that could not be read, or that were forgotten from the terminal."""
+    from scrapemind.store import Store
+
     if not (files := _files()):
         return
     with Store(runtime.settings()) as store, suppress(FileNotFoundError):

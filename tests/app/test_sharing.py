@@ -67,9 +67,7 @@ def test_visitors_behind_nginx_learn_nothing_and_start_no_download(
         second.button(REFUND).click()
         expect(second.card).to_contain_text("refused the key")
 
-        second.sidebar.get_by_role("combobox").click()
-        expect(second.page.get_by_role("option")).to_have_text(["Local, small", "Gemini"])
-        second.page.keyboard.press("Escape")
+        expect(second.sidebar.get_by_role("radio")).to_have_text(["Local, small", "Gemini"])
         second.ask("Wie viel kostet die Fahrt für einen Hund?")
         expect(second.card).to_contain_text("owner has not downloaded")
         assert [one for one in hub.requests if "/resolve/" in one.path] == []
@@ -126,7 +124,9 @@ def test_passages_show_during_a_download_that_failed_once_and_outlives_a_reload(
         expect(visit.url).to_have_value(re.compile("/sample$"))
         visit.button("Use the small model").click()
         expect(visit.card).to_contain_text("Model: local-small")
-        expect(visit.sidebar.locator("[role=combobox]")).to_have_value("Local, small")
+        expect(visit.sidebar.locator("[role=radio][aria-checked=true]")).to_have_text(
+            "Local, small"
+        )
         visit.button("Start a new conversation").click()
         expect(visit.card).to_have_count(0)
         expect(failure).to_have_count(0)

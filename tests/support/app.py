@@ -7,10 +7,8 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
-from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from scrapemind.settings import Settings
@@ -133,11 +131,7 @@ class Visit:
         self.open_sidebar()
         self.sidebar.get_by_label("Gemini key").fill(key)
         self.sidebar.get_by_label("Gemini key").press("Enter")
-        for _ in range(PATIENCE):  # A redraw or a scroll of the sidebar closes the list.
-            with suppress(BrowserTimeout):
-                self.sidebar.get_by_role("combobox").click()
-                self.page.get_by_role("option", name="Gemini").click(timeout=1000)
-                break
+        self.sidebar.get_by_role("radio", name="Gemini").click()
         expect(self.sidebar).to_contain_text("Page text leaves")
 
     def crawl(self, url, name, limit=""):

@@ -47,11 +47,16 @@ def _crawl_form(tab: Tab) -> None:
         state.crawl_open = False
 
     folder = st.expander("Crawl a site", key="crawl_open", icon=":material/add:", on_change="rerun")
+    if not folder.open:  # Its fields would hold up the first screen.
+        return
+    kept: dict[str, Any] = {"persist_state": "session"}
     with folder, st.form("crawl", border=False):
-        st.text_input("Start at", key="crawl_url", placeholder="https://example.com/docs/")
+        st.text_input("Start at", key="crawl_url", placeholder="https://example.com/docs/", **kept)
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
-            st.text_input("Name", key="crawl_name", placeholder="Optional")
-            st.number_input("Page limit", 1, value=None, key="crawl_pages", placeholder="5,000")
+            st.text_input("Name", key="crawl_name", placeholder="Optional", **kept)
+            st.number_input(
+                "Page limit", 1, value=None, key="crawl_pages", placeholder="5,000", **kept
+            )
         st.html(tag("p.sm-note", "It stays in that folder and obeys robots.txt."))
         st.form_submit_button("Crawl", on_click=attempt, args=[crawl], width="stretch")
 

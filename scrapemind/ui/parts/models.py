@@ -31,13 +31,13 @@ def show(tab: Tab) -> None:
     statement = st.empty()
     configured, is_shared = runtime.settings(), sharing.is_shared()
     choices = list(dict.fromkeys([configured.model, *([GEMINI.name] if is_shared else _NAMES)]))
-    st.selectbox(
+    st.pills(  # The first screen would wait for the many scripts of a select box.
         "Answer with",
         choices,
-        choices.index(tab.model or configured.model),
-        format_func=lambda model: _NAMES.get(model, model),
+        default=tab.model or configured.model,
+        required=True,
+        format_func=lambda model: _NAMES.get(model, f"`{model}`"),
         key=f"model-{tab.model_box}",
-        filter_mode=None,
         on_change=_picked,
         args=[tab, tab.model_box],
     )
@@ -115,8 +115,8 @@ def _lighter_choices(tab: Tab) -> None:
 
 def _picked(tab: Tab, box: int) -> None:
     """A redraw that was already on its way still reports what the last box held."""
-    if box == tab.model_box:
-        _choose(tab, state[f"model-{box}"])
+    if box == tab.model_box and (model := state[f"model-{box}"]):
+        _choose(tab, model)
 
 
 def _use_small_model(tab: Tab) -> None:
