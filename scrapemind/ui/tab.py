@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import takewhile
 from typing import Any
 
 import streamlit as st
@@ -119,14 +118,14 @@ class Tab:
             for turn in self.turns[-1:]
         )
 
-    def earlier(self, task: Task, *, before: Turn | None = None) -> list[str]:
+    def earlier(self, task: Task) -> list[str]:
         """The questions that a follow-up may lean on."""
-        turns = takewhile(lambda turn: turn is not before, self.turns)
-        tasks = (turn.task for turn in turns if not turn.job.error)
+        tasks = (turn.task for turn in self.turns if not turn.job.error)
         return [one.text for one in tasks if (one.mode, one.target) == (task.mode, task.target)]
 
-    def begin(self, task: Task) -> None:
-        settings, reading, earlier = self.settings(task.target), self.reading, self.earlier(task)
+    def begin(self, task: Task, earlier: list[str] | None = None) -> None:
+        settings, reading = self.settings(task.target), self.reading
+        earlier = self.earlier(task) if earlier is None else earlier
 
         def work(job: BackgroundJob[Any]) -> object:
             while reading and not reading.wait(0.1):  # Or the page would be fetched twice.
@@ -134,7 +133,7 @@ class Tab:
                     job.progress(step)
             return task.run(job, settings, earlier)
 
-        turn = Turn(task, BackgroundJob("Reading", work, sharing.audience()))
+        turn = Turn(task, BackgroundJob("Reading", work, sharing.audience()), earlier)
         self.turns = [*self.turns, turn][-KEPT_TURNS:]
 
     def retry(self, turn: Turn, *, render: bool = False) -> None:
@@ -144,7 +143,14 @@ class Tab:
             self.turns = [other for other in self.turns if other is not turn]
             if render:
                 self.rendered |= {turn.task.target}
-            self.begin(turn.task)
+            self.begin(turn.task, turn.earlier)
+
+    def return_to(self, turn: Turn) -> None:
+        """Carry out an earlier task again, with its pages back in the URL box."""
+        target = turn.task.target
+        self.turn_to(sample.address() if target == sample.target() else target.typed)
+        self.problem = ""  # A draft needs no URL.
+        self.retry(turn)
 
     def clear(self) -> None:
         """Drop the turns that are on screen."""

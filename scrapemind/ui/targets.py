@@ -29,6 +29,12 @@ class Target:
     def argument(self) -> "tuple[str, ...] | scrapemind.Site":
         return scrapemind.Site(self.site) if self.site else self.urls
 
+    @property
+    def typed(self) -> str:
+        """What names it in the URL box. Nothing names a file that is not the app's own copy."""
+        names = (url if url.startswith(urls.WEB) else uploads.name_of(url) for url in self.urls)
+        return SITE + self.site if self.site else " ".join(names)
+
 
 def parse(typed: str, *, has_library: bool = True) -> Target:
     """URLs and `upload:NAME`s, with spaces or commas between them, or one `site:NAME`."""

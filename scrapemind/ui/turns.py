@@ -46,6 +46,8 @@ class Turn:
 
     task: Task
     job: BackgroundJob[Any]
+    earlier: list[str]
+    """The questions before it, on which it may lean."""
     began: datetime = field(default_factory=lambda: datetime.now(UTC))
     standing: Standing = "current"
     tracking: BackgroundJob[list[int]] | None = None
@@ -68,6 +70,12 @@ class Turn:
     @property
     def sources(self) -> list[Source]:
         return list({one.url: one for answer in self.answers for one in answer.sources}.values())
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether it has ended with no result, or with a page or a model that let it down."""
+        faults = (one.status == "unreadable" or one.model_failed for one in self.answers)
+        return self.job.done and (not self.answers or any(faults))
 
     def look_again(self, settings: Settings) -> None:
         """Note what has become of its pages. A miss speaks of a whole site."""

@@ -15,6 +15,16 @@ PRICE = "The yearly pass costs $30."
 PASSES = article("Passes", f"<p>{PRICE}</p><h2>Dogs</h2><p>Dogs travel on the lower deck.</p>")
 COST = "What does the yearly pass cost?"
 ROUTES = {"Holm": 7, "Skerry": 11}
+# As a stalled browser gets them: with no time between them for the page to catch up.
+PASTE_AND_ENTER = """(box, text) => {
+    box.focus();
+    box.select();
+    document.execCommand("insertText", false, text);
+    for (const type of ["keydown", "keypress", "keyup"]) {
+        const key = { key: "Enter", keyCode: 13, charCode: 13, bubbles: true, cancelable: true };
+        box.dispatchEvent(new KeyboardEvent(type, key));
+    }
+}"""
 
 
 def test_thirty_follow_ups_survive_a_slow_line_and_then_a_reload(context, app, server, gemini):
@@ -71,6 +81,25 @@ def test_an_answer_whose_page_has_changed_says_so_in_every_tab(quick, context, a
     expect(quick.earlier.locator("summary").first).to_contain_text(url.split("/")[2])
 
 
+def test_an_earlier_answer_is_asked_again_of_its_page_after_its_own_questions(
+    quick, app, server, gemini
+):
+    quick.ask(COST, url := server.add("/", PASSES))
+    quick.ask("Where do dogs travel?")
+    quick.enter_url(server.add("/other", article("Other", "<p>Nothing is sold here.</p>")))
+    expect(quick.earlier).to_have_count(2)
+    server.add("/", PASSES.replace("$30", "$45"))
+    scrapemind.index(url, settings=app.settings.replace(max_age=0))
+    expect(quick.earlier.last).to_contain_text("Out of date")
+    quick.earlier.last.locator("summary").first.click()
+    expect(quick.earlier.last.get_by_text("Open at this passage")).to_be_hidden()
+    quick.button("Ask again").click()
+    expect(quick.verdict).to_have_text("Answered")
+    expect(quick.card).to_contain_text("$45")
+    expect(quick.url).to_have_value(url)
+    assert "Where do dogs" not in gemini.calls[-1].prompt
+
+
 def test_no_question_is_lost_or_asked_twice(quick, server, gemini):
     page, urls = quick.page, [server.add(f"/{n}", PASSES.replace("30", f"3{n}")) for n in range(4)]
     for n, url in enumerate(urls[:3]):
@@ -78,14 +107,18 @@ def test_no_question_is_lost_or_asked_twice(quick, server, gemini):
         quick.url.fill(url)
         (quick.url if n % 2 else quick.question).press("Enter")
         expect(quick.card).to_contain_text(f"$3{n}")
-    quick.button("Start a new conversation").click()
-    expect(quick.card).to_have_count(0)
+    quick.question.fill(COST)
+    quick.url.evaluate(PASTE_AND_ENTER, urls[3])
+    expect(quick.card).to_contain_text("$33")
 
-    quick.question.fill("Where do dogs travel?")
-    page.locator(".st-key-ask button").dblclick(delay=60)
-    expect(quick.verdict).to_have_text("Answered")
-    expect(quick.earlier).to_have_count(0)
-    expect(quick.status.get_by_role("alert")).to_have_count(0)
+    for delay in (0, 60):  # The second click finds the question still in its box, or gone.
+        quick.button("Start a new conversation").click()
+        expect(quick.card).to_have_count(0)
+        quick.question.fill("Where do dogs travel?")
+        page.locator(".st-key-ask button").dblclick(delay=delay)
+        expect(quick.verdict).to_have_text("Answered")
+        expect(quick.earlier).to_have_count(0)
+        expect(quick.status.get_by_role("alert")).to_have_count(0)
 
     quick.submit(long := "Why " * 600)
     expect(quick.status.get_by_role("alert")).to_contain_text("is over")

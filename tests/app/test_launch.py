@@ -28,6 +28,12 @@ def test_importing_the_package_loads_no_streamlit():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+def test_the_server_starts_before_the_screen_and_the_store_are_imported():
+    code = "import sys, scrapemind.ui.server; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"scrapemind.ui.screen", "scrapemind.store"}.isdisjoint(loaded)
+
+
 def test_the_form_is_drawn_without_the_heavy_libraries():
     code = """if True:
         import sys

@@ -113,6 +113,10 @@ def test_passages_show_during_a_download_that_failed_once_and_outlives_a_reload(
         failure = visit.page.get_by_role("alert")
         expect(failure).to_contain_text("could not be downloaded")
         expect(failure).not_to_contain_text("HF_")
+        visit.open_sidebar()
+        for model, failures in (("Local, small", 0), ("Local", 1)):  # Only one of them works.
+            visit.sidebar.get_by_role("radio", name=model, exact=True).click()
+            expect(failure).to_have_count(failures)
         hub.fallback = trickle
         visit.button("Try the download again").click()
         expect(failure).to_have_count(0)

@@ -63,6 +63,7 @@
     if (button?.matches("[data-download]")) download(button);
     if (button?.matches("[data-jump]")) jump(button);
     if (button?.matches('[class*="st-key-open-"] *')) turnToForm();
+    if (button?.matches('[class*="st-key-again-"] *')) find(TEXT).scrollIntoView({ block: "center" });
   });
 
   // Reading starts when the URL box is left, before there is a question.

@@ -39,7 +39,12 @@ def show(tab: Tab) -> None:
         for turn in reversed(turns):
             with st.container(key=f"past-{id(turn)}", gap=None):  # So it stays open, drawn once.
                 st.html(_once(turn, _earlier, turn.task.target != tab.target))
-                tracking.offer(tab, turn)
+                if turn.standing != "current" or turn.has_failed:
+                    _again(
+                        f"{tab.mode} again", partial(tab.return_to, turn), key=f"again-{id(turn)}"
+                    )
+                else:
+                    tracking.offer(tab, turn)
         if running := next((turn.job for turn in turns if not turn.job.done), None):
             watch(running)
     st.button(
@@ -141,27 +146,31 @@ def _earlier(turn: Turn, is_elsewhere: bool) -> Html:
     return view.folded("not_found", title, where, badge, tag("div.sm-turn.whole", _whole(turn)))
 
 
+def _again(label: str, action: Callable[[], None], key: str | None = None) -> None:
+    st.button(label, key, icon=":material/refresh:", type="primary", on_click=action)
+
+
 def _remedies(tab: Tab, turn: Turn) -> None:
     """They stand above the outcome, which may be taller than the screen."""
-
-    def again(label: str, symbol: str, *, render: bool = False) -> None:
-        retry = partial(tab.retry, turn, render=render)
-        st.button(label, icon=f":material/{symbol}:", type="primary", on_click=retry)
-
-    answers, target = turn.answers, turn.task.target
+    answers, target, retry = turn.answers, turn.task.target, partial(tab.retry, turn)
     problems = {source.problem for source in turn.sources}
     advice = " ".join(
         {answer.message for answer in answers} | {s.reason or "" for s in turn.sources}
     )
     if turn.standing != "current":
-        again(f"{turn.task.mode} again", "refresh")
+        _again(f"{turn.task.mode} again", retry)
         return
     may_render = problems & _BROWSER_MAY_HELP or "Render it in a browser" in advice
     is_barred = sharing.is_shared() and runtime.settings().render == "never"
     if target.urls and target not in tab.rendered and may_render and not is_barred:
-        again("Render it in a browser", "web", render=True)
-    elif not answers or any(one.status == "unreadable" or one.model_failed for one in answers):
-        again("Try again" if len(answers) < 2 else "Try again where it failed", "refresh")
+        st.button(
+            "Render it in a browser",
+            icon=":material/web:",
+            type="secondary" if all(one.status == "answered" for one in answers) else "primary",
+            on_click=partial(retry, render=True),
+        )
+    elif turn.has_failed:
+        _again("Try again" if len(answers) < 2 else "Try again where it failed", retry)
     if target.urls and "give your cookies" in advice:
         dialogs.button(tab, "Give cookies", "cookie", access.options, kind="secondary")
     if len(target.urls) == 1 and "Upload a file" in advice:

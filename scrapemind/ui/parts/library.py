@@ -16,7 +16,7 @@ from scrapemind.ui.parts import library_dialogs, library_jobs, tracking
 from scrapemind.ui.parts.dialogs import open_dialog
 from scrapemind.ui.parts.notices import attempt, failures_shown
 from scrapemind.ui.tab import Tab
-from scrapemind.ui.targets import SITE
+from scrapemind.ui.targets import Target
 from scrapemind.ui.views import changes, entries
 from scrapemind.ui.views.markup import join, note, problem, short, tag
 from scrapemind.ui.views.progress import progress
@@ -145,9 +145,8 @@ def _entry(tab: Tab, item: Stored) -> None:
         del actions["Report"]
     if not item.pages:
         del actions["Export"]
-    typed = SITE + name if is_site else name
+    typed = (Target(site=name) if is_site else Target((name,))).typed
     if not is_site and not name.startswith(urls.WEB):
-        typed = uploads.name_of(name)  # The app reads no file but its own copies.
         del actions["Refresh"]
     with st.container(key=f"entry-{key}", gap=None):
         st.html(entries.entry(item))

@@ -25,6 +25,7 @@ def page_history(tab: Tab, url: str) -> None:
 
 @dialog("History", "medium")
 def history_of_site(tab: Tab, name: str) -> None:
+    st.html(note(name, "library_books"))
     if not (events := {one.url: one for one in site_history(name, settings=runtime.settings())}):
         st.html(note("This site has no pages yet."))
         return

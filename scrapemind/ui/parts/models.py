@@ -30,7 +30,7 @@ def show(tab: Tab) -> None:
     st.html(tag("h2.sm-heading", "Model"))
     statement = st.empty()
     configured, is_shared = runtime.settings(), sharing.is_shared()
-    choices = list(dict.fromkeys([configured.model, *([GEMINI.name] if is_shared else _NAMES)]))
+    choices = list(dict.fromkeys([*([] if is_shared else _NAMES), configured.model, GEMINI.name]))
     st.pills(  # The first screen would wait for the many scripts of a select box.
         "Answer with",
         choices,

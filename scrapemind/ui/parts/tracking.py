@@ -46,7 +46,7 @@ def _can_be_tracked(turn: Turn) -> bool:
 
 
 def _chosen(tab: Tab, turn: Turn) -> None:
-    if tab.earlier(turn.task, before=turn):
+    if turn.earlier:
         dialogs.open_dialog(tab, _follow_up, turn)
     else:
         _track(tab, turn, turn.task.text)

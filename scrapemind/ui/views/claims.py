@@ -1,8 +1,10 @@
 """A draft with each claim marked by its verdict, and the passages beside their paragraph."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import TYPE_CHECKING
 
+from scrapemind.presentation.quotes import QuoteGroup
 from scrapemind.presentation.verdicts import (
     VERDICTS,
     count_line,
@@ -11,20 +13,14 @@ from scrapemind.presentation.verdicts import (
     present_verdict,
     stretches,
 )
-from scrapemind.ui.views.answer import figure, verdict
+from scrapemind.ui.views.answer import ICONS, figure, verdict
 from scrapemind.ui.views.evidence import rank
 from scrapemind.ui.views.markup import Content, Html, direction, icon, note, said, tag
 
 if TYPE_CHECKING:
     from scrapemind import Verification, VerifiedText
 
-_ICONS = {
-    "supported": "check_circle",
-    "contradicted": "cancel",
-    "not_found": "search_off",
-    "undecided": "help",
-    "unreadable": "block",
-}
+_ICONS = {"supported": ICONS["answered"], "contradicted": "cancel"} | ICONS
 
 _Stretch = tuple[str, int | None]
 
@@ -88,21 +84,23 @@ def _bold(parts: list[tuple[str, bool]]) -> Iterator[Content]:
 
 def _claim(n: int, result: "Verification") -> Html:
     shown = present_verdict(result)
-    quotes = (
-        (tag("h3.sm-label", title) if title else None, [figure(one, jump=False) for one in groups])
-        for title, groups in shown.sections
-    )
-    is_miss = result.status == "not_found" and shown.sections
+    # Of passages that are merely close, at most the likeliest is open.
+    opened = len(shown.sections) if result.quotes else int(result.status == "undecided")
     return tag(
         f"article.sm-card.sm-claim.{result.status}",
         tag("header", rank(n), verdict(_ICONS[result.status], shown.outcome.phrase)),
         tag("p.sm-claim-text", _bold(shown.claim), dir=direction(result.claim)),
         (said("p.sm-remark", text) for text in (differences(result), shown.message) if text),
-        _closest(quotes) if is_miss else quotes,
+        starmap(_opened, shown.sections[:opened]),
+        starmap(_closed, shown.sections[opened:]),
         data_chunk=str(n),
         tabindex="-1",
     )
 
 
-def _closest(quotes: Content) -> Html:
-    return tag("details.sm-closest", tag("summary", "The closest passages"), quotes)
+def _opened(title: str, groups: list[QuoteGroup]) -> Content:
+    return tag("h3.sm-label", title) if title else None, [figure(one, jump=False) for one in groups]
+
+
+def _closed(title: str, groups: list[QuoteGroup]) -> Html:
+    return tag("details.sm-closest", tag("summary", title), _opened("", groups))

@@ -15,7 +15,7 @@ def entry(item: Stored) -> Html:
     is_site = item.kind == "site"
     details = [
         counted(item.pages, "page") if is_site else short(item.name),
-        dotted(size(item.bytes), item.fetched_at and when(item.fetched_at)),
+        dotted(item.bytes and size(item.bytes), item.fetched_at and when(item.fetched_at)),
     ]
     cautions = [
         unfinished_note(item) and f"{unfinished_note(item)}: Refresh finishes it",

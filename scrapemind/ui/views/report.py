@@ -98,7 +98,7 @@ def _chart(title: str, bars: list[Bar]) -> Html:
         tag(
             "tr",
             tag("th", label, scope="row"),
-            tag("td.bar", tag("div", style=f"width: {length / longest:.1%}")),
+            tag("td.bar", tag("div", style=f"width: {length / longest:.1%}") if length else None),
             tag("td", words),
         )
         for label, length, words in bars
