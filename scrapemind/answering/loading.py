@@ -14,6 +14,7 @@ from scrapemind.models.local.reviewer import Reviewer
 from scrapemind.models.registry import (
     MULTILINGUAL_RERANKER,
     RERANKER,
+    REVIEWER,
     ModelSpec,
     choose_model,
     embeds_remotely,
@@ -37,10 +38,11 @@ def are_ready(settings: Settings) -> bool:
     return all(hub.is_ready(model, settings) for model in _loaders(settings, silent, reader=True))
 
 
-def at_once(settings: Settings) -> int:
+def at_once(settings: Settings, *, may_review: bool = False) -> int:
     """How many questions or claims to work on. More would not fit in the memory that we promise."""
-    has_quota = choose_model(settings, public=True).is_remote or embeds_remotely(settings)
-    return 1 if has_quota else 3
+    model = choose_model(settings, public=True)
+    has_quota = model.is_remote or embeds_remotely(settings)
+    return 1 if has_quota or (may_review and model.reviewer) else 3
 
 
 def start(
@@ -51,7 +53,7 @@ def start(
     reader: bool,
     batched: bool = False,
 ) -> None:
-    """Begin loading those that are on disk. A download waits until it is known to be needed.
+    """Begin loading those that are on disk. A download or the reviewer waits until needed.
 
     The question and the pages' `languages` say which will be used. Until the pages are known, the
     question is a guess, for which no model that is loaded already is given up.
@@ -69,7 +71,7 @@ def start(
             english = {asked_in, *languages} <= {"en", ""}
             loaders = _loaders(settings, silent, reader=reader, batched=batched, english=english)
             for model, load in loaders.items():
-                if hub.is_ready(model, settings):
+                if model != REVIEWER and hub.is_ready(model, settings):
                     load()
 
     threading.Thread(target=load_all, name="load models").start()

@@ -59,14 +59,14 @@ def ask_many(
 ) -> Iterator[Future[Answer]]:
     """Ask unrelated questions side by side. Each `result()`, in order, is what `ask` would give."""
     settings = settings or Settings()
+    at_once = loading.at_once(settings, may_review=True)
 
     def one(pair: tuple[Target | Corpus, str]) -> Answer:
-        with open_context(settings, progress, as_of=as_of, batched=True) as context:
+        with open_context(settings, progress, as_of=as_of, batched=at_once > 1) as context:
             return _ask(pair[0], cleaned(pair[1]), context)
 
     # English and other languages take turns, as their models do not fit in memory together.
     runs = groupby(questions, lambda pair: language_of(pair[1], lambda word: True) == "en")
-    at_once = loading.at_once(settings)
     return (answer for _, run in runs for answer in in_order(one, run, at_once))
 
 

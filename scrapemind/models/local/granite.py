@@ -1,6 +1,7 @@
 """Turn a Granite decoder into CTranslate2's format, in which it has the shape of a Llama."""
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from ctranslate2 import specs
 from ctranslate2.specs.common_spec import Activation
 from numpy.typing import NDArray
 
-from scrapemind.models.local.convert import Weights, save, vocabulary_of
+from scrapemind.models.local.convert import Weights, vocabulary_of
 
 
 class _HalfWeights(Weights):
@@ -36,7 +37,7 @@ class _HalfWeights(Weights):
 
 
 def convert(source: Path, target: Path) -> None:
-    """Granite's four multipliers are folded into the scales of the layers that they follow."""
+    """Granite's four multipliers are folded into the scales of the layers beside them."""
     config, weights = json.loads((source / "config.json").read_bytes()), _HalfWeights(source)
     spec = specs.TransformerDecoderModelSpec.from_config(
         config["num_hidden_layers"],
@@ -57,8 +58,10 @@ def convert(source: Path, target: Path) -> None:
     decoder: Any = spec.decoder
     decoder.scale_embeddings = False
     scaled(decoder.embeddings, "model.embed_tokens", config["embedding_multiplier"])
-    scaled(decoder.projection, "model.embed_tokens", 1 / config["logits_scaling"])
+    decoder.projection.weight = decoder.embeddings.weight
+    decoder.projection.weight_scale = decoder.embeddings.weight_scale
     weights.norm(decoder.layer_norm, "model.norm")
+    decoder.layer_norm.gamma /= config["embedding_multiplier"] * config["logits_scaling"]
     for n, layer in enumerate(decoder.layer):
         at, attention = f"model.layers.{n}", layer.self_attention
         attention.queries_scale = config["attention_multiplier"]
@@ -74,4 +77,7 @@ def convert(source: Path, target: Path) -> None:
     config_of: Any = spec.config
     config_of.bos_token = config_of.eos_token = config_of.unk_token = vocabulary[0]
     config_of.layer_norm_epsilon = config["rms_norm_eps"]
-    save(spec, source, target)
+    spec.validate()
+    decoder.projection.weight = "decoder/embeddings/weight"  # So it is in memory only once.
+    spec.save(str(target))
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

@@ -24,6 +24,7 @@ _EXAMPLES = (
     ("Hôtel du Lac", "Les animaux ne sont pas admis.", "Puis-je venir avec mon chien ?", "Yes"),
 )
 PROMPTS = (_RULES, _CASE, _EXAMPLES)
+_TITLE_TOKENS, _PASSAGE_TOKENS, _QUESTION_TOKENS = 32, 256, 96  # Each takes about 1 MB to read.
 
 
 class _Decoder:
@@ -49,6 +50,7 @@ class Reviewer:
             max_length=1,
             return_logits_vocab=True,
         )
+        runtime.return_freed_memory()
         words = [self._decoder.tokenizer.token_to_id(word) or 0 for word in ("Yes", "No")]
         yes, no = np.array(result.logits[0][0])[words]
         return float(yes - no)
@@ -61,8 +63,16 @@ class Reviewer:
         return tokens
 
     def asking(self, title: str, passage: str, question: str) -> list[str]:
-        case = _CASE.format(title=title, passage=passage, question=question)
+        case = _CASE.format(
+            title=self._cut(title, _TITLE_TOKENS),
+            passage=self._cut(passage, _PASSAGE_TOKENS),
+            question=self._cut(question, _QUESTION_TOKENS),
+        )
         return self._turn("user", case) + self._opening("assistant")
+
+    def _cut(self, text: str, tokens: int) -> str:
+        offsets = self._decoder.tokenizer.encode(text, add_special_tokens=False).offsets
+        return text[: offsets[tokens][0]] if len(offsets) > tokens else text
 
     def _turn(self, role: str, text: str) -> list[str]:
         return [*self._opening(role), *self._tokens(text), "<|end_of_text|>", *self._tokens("\n")]

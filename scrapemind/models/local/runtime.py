@@ -55,14 +55,23 @@ def load(
                 _kept.pop(place, None)
                 if family == "t5":
                     _kept.pop(MULTILINGUAL_EMBEDDER.name, None)
-                _return_freed_memory()
+                return_freed_memory()
                 running = _kept[place] = _running[key] = start(folder, *options)
-                _return_freed_memory()
+                return_freed_memory()
         _kept[place] = running
     return running
 
 
-def _return_freed_memory() -> None:
+def release(*models: ModelSpec) -> None:
+    """Give back the memory of those that are not in use. Each is loaded again when next needed."""
+    names = {model.name for model in models}
+    unwanted = {id(running) for key, running in _running.copy().items() if key[1] in names}
+    for place in [place for place, kept in _kept.copy().items() if id(kept) in unwanted]:
+        _kept.pop(place, None)
+    return_freed_memory()
+
+
+def return_freed_memory() -> None:
     """glibc would keep it for the thread that had it, which may never need it again."""
     with suppress(OSError, AttributeError):
         ctypes.CDLL("libc.so.6").malloc_trim(0)

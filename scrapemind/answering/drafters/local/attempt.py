@@ -136,8 +136,9 @@ class Attempt:
             look = weigh(likeliest, studied.inquiry, fitted.gates[GLANCE])
             if look.is_sure:  # Reading it again would only take time.
                 return [look]
-        gate = fitted.gates[gate_name(inquiry)]
-        return [self._weigh(propose(studied, fitted.chooser, reader), studied.inquiry, gate)]
+        proposals = propose(studied, fitted.chooser, reader)
+        del reader  # A reviewer would need its memory.
+        return [self._weigh(proposals, studied.inquiry, fitted.gates[gate_name(inquiry)])]
 
     def _weigh(self, proposals: Sequence[Proposal], inquiry: Inquiry, gate: Gate) -> Weighed:
         look, review = weigh(proposals, inquiry, gate), self._models.review

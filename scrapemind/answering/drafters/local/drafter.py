@@ -10,9 +10,10 @@ from scrapemind.answering.drafters.local.multilingual import CALIBRATION
 from scrapemind.answering.drafters.local.shortlist import Relevance
 from scrapemind.answering.wording.excerpts import Excerpt
 from scrapemind.context import CallContext
+from scrapemind.models.local import runtime
 from scrapemind.models.local.reader import Reader
 from scrapemind.models.local.reviewer import Reviewer
-from scrapemind.models.registry import LOCAL, AnswerModel
+from scrapemind.models.registry import LOCAL, MULTILINGUAL_EMBEDDER, AnswerModel
 from scrapemind.progress import Step
 from scrapemind.retrieval.ranking import Found
 from scrapemind.retrieval.retrieve import Retrieval, reranker_for
@@ -47,7 +48,8 @@ class LocalDrafter:
 
     def _review(self, question: str, title: str, passage: str) -> float:
         context, weights = self.context, self.model.reviewer
-        assert weights
+        assert weights and self.model.weights
+        runtime.release(self.model.weights, MULTILINGUAL_EMBEDDER)  # A review needs their memory.
         reviewer = Reviewer(weights, context.settings, context.progress)
         context.progress(Step("answer", "Getting a second opinion"))
         return reviewer.review(question, title, passage)
