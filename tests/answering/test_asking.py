@@ -151,6 +151,23 @@ def test_a_foreign_question_on_an_english_page_is_answered_or_refused(server):
     assert ask(url, "Wer ist der Finanzchef?").answer is None
 
 
+def test_a_miss_is_not_found_only_in_the_pages_own_language(server):
+    body = (
+        "<p>La renta se abona por domiciliación bancaria. No se aceptan pagos en efectivo.</p>"
+        "<p>Las bicicletas se guardan en el patio interior.</p>"
+        "<p>La piscina abre del 15 de junio al 10 de septiembre.</p>"
+    )
+    url = server.add("/", article("Alquiler", body, "es"))
+    assert ask(url, "¿Quién es el arquitecto?").status == "not_found"
+    assert ask(url, "Who is the architect?").status == "undecided"
+
+
+@pytest.mark.parametrize("question", ["Fasse die Seite zusammen", "このページを要約して"])
+def test_a_summary_asked_for_in_another_language_is_not_denied(question, server):
+    answer = ask(server.add("/", SHOP), question)
+    assert answer.status == "undecided" and "whole page" in answer.message
+
+
 def test_a_follow_up_is_resolved_and_says_how(server):
     earlier = ["What is the monthly price of Connoisseur?"]
     answer = ask(server.add("/", SHOP), "What about Starter?", earlier=earlier)

@@ -27,6 +27,8 @@ class Language:
     capitalises_nouns: bool = False
     asks_number: tuple[str, ...] = ()
     """Phrases by which a question asks for a number or a date."""
+    asks_summary: tuple[str, ...] = ()
+    """Those by which it asks for a summary. Both kinds are regular expressions."""
 
 
 @cache
@@ -39,8 +41,8 @@ def language(tag: str) -> Language:
     for name in data.keys() & {"units", "abbreviations"}:
         groups = (group.split() for group in data[name].split(";"))
         data[name] = {spelling: group[0] for group in groups for spelling in group}
-    if phrases := data.get("asks_number"):
-        data["asks_number"] = tuple(" ".join(one.split()) for one in phrases.split(";"))
+    for name in data.keys() & {"asks_number", "asks_summary"}:
+        data[name] = tuple(" ".join(one.split()) for one in data[name].split(";"))
     return Language(**data)
 
 

@@ -13,6 +13,8 @@ from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.multilingual import (
     CALIBRATION,
     ForeignInquiry,
+    asks_for_summary,
+    is_across_languages,
     propose_unread,
 )
 from scrapemind.answering.drafters.local.options import options_for
@@ -68,13 +70,14 @@ class Attempt:
         self._read: set[tuple[str, int]] = set()
 
     def draft(self) -> Draft:
-        if needs_whole_page(self._inquiry.question):
+        question = self._inquiry.question
+        if needs_whole_page(question) or asks_for_summary(question):
             return Draft("needs_whole_page", excerpts=self.nearby)
         looks = self.looks()
         if sure := next((look.best for look in looks if look.is_sure), None):
             whole = completed(sure.excerpts, self._inquiry, self._pages)
             return Draft("answer", key=sure.key, yes_no=sure.yes_no, excerpts=whole)
-        if all(look.is_absent for look in looks) and not self._is_named_exactly():
+        if all(look.is_absent for look in looks) and not self._is_undeniable():
             return Draft("absent", excerpts=self.nearby)
         likeliest = max(looks, key=lambda look: look.right, default=None)
         return Draft(
@@ -151,6 +154,10 @@ class Attempt:
         if statement.part.kind in LABELS:
             statement = statement_excerpt(statement, self._pages.of(statement.chunk)).pieces[0]
         return not is_other_voice(statement, self._inquiry.question)
+
+    def _is_undeniable(self) -> bool:
+        closest = self._found.passages[0].chunk
+        return self._is_named_exactly() or is_across_languages(self._inquiry, closest)
 
     def _is_named_exactly(self) -> bool:
         """Whether a statement holds an exact code from the question, and all its other words."""

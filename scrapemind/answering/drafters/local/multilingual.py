@@ -1,7 +1,7 @@
 """Proposals in a language that the reader does not know, from the multilingual reranker alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
@@ -12,6 +12,7 @@ from scrapemind.answering.drafters.local.options import Option
 from scrapemind.answering.drafters.local.proposals import Proposal, likeliest, of_answer
 from scrapemind.answering.drafters.local.shortlist import Relevance, plain
 from scrapemind.answering.wording.writing import write
+from scrapemind.chunking.chunks import Chunk
 from scrapemind.text.keywords import searchable
 from scrapemind.text.languages import UNSPACED, language, tags
 from scrapemind.text.quantities import quantities
@@ -39,11 +40,9 @@ class ForeignInquiry(Inquiry):
     def wanted(self) -> re.Pattern[str] | None:
         if self.language == "en":
             return super().wanted
-        asked = self.question.lower()
         spoken = [self.language] if self.language else tags()
         phrases = (phrase for tag in spoken for phrase in language(tag).asks_number)
-        patterns = (one if _IS_UNSPACED.search(one) else rf"\b{one}\b" for one in phrases)
-        return _NUMERAL if any(re.search(one, asked) for one in patterns) else None
+        return _NUMERAL if _has_any(phrases, self.question) else None
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -59,6 +58,22 @@ class ForeignInquiry(Inquiry):
     def missing(self, text: str) -> dict[str, float]:
         held = f"{searchable(text).lower()} {' '.join(self.meaning(text))}"
         return {term: weight for term, weight in self.weights.items() if term not in held}
+
+
+def asks_for_summary(question: str) -> bool:
+    """In a language other than English. A command has too few telltale words to say which."""
+    return _has_any((one for tag in tags() for one in language(tag).asks_summary), question)
+
+
+def is_across_languages(inquiry: Inquiry, chunk: Chunk) -> bool:
+    """Keywords are then of no use, and the reranker alone misses too much to earn a "not found"."""
+    is_other = chunk.language not in (inquiry.language, "")
+    return is_other and 2 * len(inquiry.unseen) > len(inquiry.weights)
+
+
+def _has_any(phrases: Iterable[str], question: str) -> bool:
+    patterns = (one if _IS_UNSPACED.search(one) else rf"\b{one}\b" for one in phrases)
+    return any(re.search(one, question.lower()) for one in patterns)
 
 
 def propose_unread(
