@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from tests.support.server import article
+from tests.support.server import Reply, article
 from tests.support.site import prose, with_etag
 
 IDLE = "<script>window.seen = true</script>"
@@ -98,3 +98,55 @@ def test_an_anchor_before_a_heading_makes_no_new_template(site):
 
     serve(site, {f"/{name}/p{n}": guide(name) for name in ("oak", "elm", "ash") for n in "12"})
     assert site.crawl(delay=0.001).rendered == 2
+
+
+def linked(site, path, source):
+    kind = "text/css" if path.endswith("css") else "text/javascript"
+    site.server.add(path, Reply(source, headers={"Content-Type": kind, "ETag": '"1"'}))
+    is_sheet = kind == "text/css"
+    return f"<link rel=stylesheet href={path}>" if is_sheet else f"<script src={path}></script>"
+
+
+def guides(code):
+    """Folders that differ in a class, for which no code asks."""
+    body = "<p class={}>Read on.</p>"
+    return {f"/{tree}/p{n}": body.format(tree) + code for tree in ("oak", "elm") for n in "12"}
+
+
+FILL = "for (const b of {}) b.textContent = 'ninety'"
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "slot"),
+    [
+        ("/a.js", FILL.format("document.querySelectorAll('p > b.fee, i')"), "class=fee"),
+        ("/a.js", FILL.format("document.getElementsByClassName(`fee`)"), "class='big fee'"),
+        ("/a.js", FILL.format("document.querySelectorAll('.fee-' + 'day')"), "class=fee-day"),
+        ("/a.js", "if (window.fee) fee.textContent = 'ninety'", "id=fee"),
+        ("/a.css", ".oak {color: red} @media all {.fee::after {content: ' ninety'}}", "class=fee"),
+    ],
+)
+def test_only_a_class_or_id_that_the_linked_code_names_calls_for_a_sample(site, path, source, slot):
+    code = linked(site, path, source)
+    shop = {f"/shop/p{n}": f"<p>It costs <b {slot}>some</b> pounds.</p>{code}" for n in "12"}
+    serve(site, guides(code) | shop)
+    assert site.crawl(delay=0.001).rendered == 2 + len(shop)
+    assert site.found("ninety") == set(shop)
+
+
+def test_scripts_that_fetch_data_may_name_any_class(site):
+    site.text("/slot", ".fee")
+    fill = FILL.format("document.querySelectorAll(await (await fetch('/slot')).text())")
+    code = linked(site, "/a.js", f"(async () => {{ {fill} }})()")
+    serve(site, guides(code) | {"/shop/p": f"<p>It costs <b class=fee>some</b> pounds.</p>{code}"})
+    site.crawl(delay=0.001)
+    assert site.found("ninety") == {"/shop/p"}
+
+
+def test_a_crawl_on_several_workers_finds_what_scripts_write(site):
+    shop = {f"/shop/p{n}": priced("ninety") for n in range(3)}
+    serve(site, {f"/docs/p{n}": IDLE for n in range(22)} | shop)
+    summary = site.crawl()
+    assert (site.found("ninety"), site.found("zero")) == (set(shop), set())
+    assert summary.fetched == summary.new == 26
+    assert summary.rendered < 13

@@ -75,6 +75,9 @@ class Cluster(Workers):
         future: Future[_T] = self._executor.submit(_Call(fn, args, kwargs))
         return future
 
+    def submit_sample(self, fn: Callable[..., _T], /, *args: Any) -> Future[_T]:
+        return self.submit(fn, *args)
+
     def check(self) -> None:
         if (now := time.monotonic()) - self._checked < CHECK_SECONDS:
             return

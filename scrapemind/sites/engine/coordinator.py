@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
@@ -58,6 +58,9 @@ class Coordinator:
         self._landed: SimpleQueue[Future[Any]] = SimpleQueue()
         self._attempts: Counter[str] = Counter()
         """At robots.txt, by origin, and at listings. The frontier counts those at pages."""
+        self._to_see = defaultdict[str, deque[Callable[[], None]]](deque)
+        """Samples, by host. They take turns, since each may show that the next is not needed."""
+        self._seeing: Future[Visit] | None = None
         self._started = self._reported = time.monotonic()
         self._visited = self._read = 0
         self._guess_at = 0 if crawl.profiles else FIRST_GUESS
@@ -101,6 +104,8 @@ class Coordinator:
         return min(pauses, default=None)
 
     def _next(self, host: Host) -> Callable[[], None] | None:
+        if (samples := self._to_see[host.name]) and self._seeing not in self._flying:
+            return lambda: samples.popleft()()
         entry = self._frontier.best(host)
         if entry and self.seeds_only and entry not in self._frontier.starts:
             entry = None
@@ -121,7 +126,9 @@ class Coordinator:
     def _submit(
         self, host: Host, then: Callable[[Future[Any]], None], fn: Callable[..., Any], *args: object
     ) -> None:
-        future = self._workers.submit(fn, self._config, *args)
+        self._await(host, then, self._workers.submit(fn, self._config, *args))
+
+    def _await(self, host: Host, then: Callable[[Future[Any]], None], future: Future[Any]) -> None:
         host.pace.busy += 1
         self._flying[future] = host, then
         future.add_done_callback(self._landed.put)
@@ -175,13 +182,22 @@ class Coordinator:
         if robots.fault:
             self._outcomes.fail(entry, "network", robots.fault, robots.http_status)
             return
-        last_try = self._frontier.attempts[entry] == ATTEMPTS
-        task = PageTask(entry.url, robots, last_try=last_try, slow=entry in self._frontier.slow)
-        look, needs_browser = (
-            self._sampling.looks_at(entry.url),
-            self._sampling.needs_browser(entry.url),
-        )
-        task = replace(task, look=look)
+        task = self._task(entry, robots, look=self._sampling.looks_at(entry.url))
+        task = replace(task, deferred=task.sample and self._workers.is_spread)
+        if reserved := not entry.held:
+            host.reserve()
+        then = partial(self._got_page, host, entry, task, reserved)
+        self._submit(host, then, visit.visit_page, task)
+
+    def _see_sample(self, host: Host, entry: Entry, robots: Robots, reserved: bool) -> None:
+        task = self._task(entry, robots, look=True)
+        self._seeing = self._workers.submit_sample(visit.visit_page, self._config, task)
+        self._await(host, partial(self._got_page, host, entry, task, reserved), self._seeing)
+
+    def _task(self, entry: Entry, robots: Robots, *, look: bool) -> PageTask:
+        last_try, slow = self._frontier.attempts[entry] == ATTEMPTS, entry in self._frontier.slow
+        task = PageTask(entry.url, robots, last_try=last_try, slow=slow, look=look)
+        needs_browser = self._sampling.needs_browser(entry.url)
         if look and not needs_browser:
             task = replace(task, sample=True, familiar=self._sampling.familiar(entry.url))
         if profile := self._crawl.profiles.get(entry.url):
@@ -193,16 +209,11 @@ class Coordinator:
                 roles=profile.roles,
                 words=profile.words,
             )
-        if reserved := not entry.held:
-            host.reserve()
-        then = partial(self._got_page, host, entry, task, reserved)
-        self._submit(host, then, visit.visit_page, task)
+        return task
 
     def _got_page(
         self, host: Host, entry: Entry, task: PageTask, reserved: bool, future: Future[Visit]
     ) -> None:
-        if reserved:
-            host.refund()
         attempts, known_broken = self._frontier.attempts[entry], bool(entry.failures)
         result = _result(future) or visit.crashed(entry.url)
         page, failed = result.page, result.outcome == "failed"
@@ -210,6 +221,12 @@ class Coordinator:
         busy = failed and is_overloaded(page)
         now = time.monotonic()
         host.pace.answered(now, result.seconds, strained=busy, retry_after=page.retry_after)
+        if not busy and self._sampling.is_still_to_see(task, result):
+            see = partial(self._see_sample, host, entry, task.robots, reserved)
+            self._to_see[host.name].append(see)
+            return
+        if reserved:
+            host.refund()
         self._outcomes.record(entry, result)
         for unseen in self._sampling.learn(task, result):
             self._outcomes.read_again(unseen)
@@ -232,7 +249,7 @@ class Coordinator:
 
     def _report(self, progress: Progress) -> None:
         self._reported = time.monotonic()
-        left = self._frontier.remaining() + len(self._flying)
+        left = self._frontier.remaining() + len(self._flying) + sum(map(len, self._to_see.values()))
         rate = self._visited / max(self._reported - self._started, 1e-3)
         detail = f"{rate:.1f} pages/s"
         if rate and left:

@@ -28,8 +28,9 @@ class Sampling:
         self._met = Counter[_Kind]()
         self._sampled = Counter[_Kind]()
         self._looked: set[str] = set()
+        self._spot_checks: set[str] = set()
         self._drawn = 0
-        self._familiar: Template = frozenset()
+        self._familiar = Template()
 
     def needs_browser(self, url: str) -> bool:
         """Whether the browser has changed the text of a page of this kind."""
@@ -42,16 +43,24 @@ class Sampling:
         self._met[kind := self._kind(url)] += 1
         look = kind in self._scripted or self._sampled[kind] < bisect_right(SAMPLE, self._met[kind])
         self._sampled[kind] += look
+        if self._met[kind] in SPOT_CHECKS:
+            self._spot_checks.add(url)
         return look
 
-    def familiar(self, url: str) -> Template:
-        """What the browser has left as it was, so that a page built only of it is no sample.
+    def familiar(self, url: str) -> Template | None:
+        """What the browser has left as it was, so that a page that it covers is no sample.
 
         Once the browser has changed any page of the site, every kind must show for itself.
         """
         is_trusted = self._drawn > 1 and not self._scripted
-        is_spot_check = self._met[self._kind(url)] in SPOT_CHECKS
-        return self._familiar if is_trusted and not is_spot_check else frozenset()
+        return self._familiar if is_trusted and url not in self._spot_checks else None
+
+    def is_still_to_see(self, task: PageTask, visit: Visit) -> bool:
+        """Whether a deferred sample holds something that the browser has not met."""
+        if not (task.deferred and visit.page.render_skipped):
+            return False
+        familiar = self.familiar(task.url)
+        return not (familiar and familiar.covers(visit.template))
 
     def learn(self, task: PageTask, visit: Visit) -> list[Entry]:
         """Take in a reading. Returns the pages whose copies it shows to be unsafe without one."""
@@ -63,7 +72,7 @@ class Sampling:
         if visit.page.rendered:
             self._drawn += 1
             self._familiar |= visit.template
-        if visit.page.rendered or (task.look and not task.familiar):
+        if visit.page.rendered or (task.look and not (task.familiar or visit.page.render_skipped)):
             self._looked.add(url)
         suspects = [url]
         if visit.page.render_changed and kind not in self._scripted:

@@ -17,7 +17,12 @@ from scrapemind.sites.analysis.fingerprints import unpack
 from scrapemind.sites.analysis.quality import is_placeholder, profile_of, without_boilerplate
 from scrapemind.sites.analysis.redaction import redact
 from scrapemind.sites.analysis.scripted import says_otherwise
-from scrapemind.sites.analysis.templates import Template, template_of
+from scrapemind.sites.analysis.templates import (
+    Template,
+    names_in_rules,
+    names_in_script,
+    template_of,
+)
 from scrapemind.sites.engine.readers import RunReaders
 from scrapemind.sites.scope.robots import Robots
 from scrapemind.sites.scope.rules import Rules, type_by_header
@@ -59,8 +64,10 @@ class PageTask:
     """It is seen in the browser if it has scripts or style sheets, and not only if it must be."""
     sample: bool = False
     """The look is to find out whether its kind needs the browser."""
-    familiar: Template = frozenset()
-    """A sample that is built only of this is not looked at."""
+    familiar: Template | None = None
+    """A sample that this covers is not looked at."""
+    deferred: bool = False
+    """A sample that is only measured. If it has to be seen, that is a task of its own."""
 
 
 @dataclass(slots=True)
@@ -75,7 +82,7 @@ class Visit:
     links: list[str] = field(default_factory=list)
     actions: list[str] = field(default_factory=list)
     """The links that are left alone, because their markup says that they do something."""
-    template: Template = frozenset()
+    template: Template = field(default_factory=Template)
     """Of a page that was offered as a sample."""
     profile: Profile | None = None
     prepared: Prepared | None = None
@@ -84,15 +91,17 @@ class Visit:
 def visit_page(config: VisitConfig, task: PageTask) -> Visit:
     scope = config.rules.scope
     started = time.monotonic()
-    template: Template = frozenset()
+    template = Template()
 
     def is_novel(response: Response) -> bool:
         nonlocal template
         template = template_of(response.text, response.url)
-        return not (task.familiar and template <= task.familiar)
+        return not (task.deferred or (task.familiar and task.familiar.covers(template)))
 
     page = _read(config, task, is_novel if task.sample else None)
     seconds = time.monotonic() - started - page.render_seconds
+    if task.sample and page.rendered:
+        template |= Template(sought=_sought_by_files(config, task, page))
     if task.sample and page.render_changed and task.robots.crawl_delay <= WORTH_COMPARING:
         page = _plain_if_alike(page, config, task)
     page.url = page.final_url = without_noise(page.final_url, scope.lift)[0]
@@ -129,6 +138,26 @@ def _read(
         may_follow=lambda target: _may_follow(config.rules, task, target),
         wants=lambda media_type: type_by_header(media_type, task.url) in wanted,
     )
+
+
+def _sought_by_files(config: VisitConfig, task: PageTask, drawn: Page) -> frozenset[str] | None:
+    """The labels that are named in what the browser loaded for a page, if all of that is known."""
+    if not drawn.drawn_from or task.robots.crawl_delay:
+        return None
+    files = [file for file in drawn.drawn_from.items() if file[0] != drawn.final_url]
+    try:
+        return frozenset().union(*(_sought_by(config.readers, *file) for file in files))
+    except ReadError:
+        return None
+
+
+@lru_cache(maxsize=128)
+def _sought_by(readers: RunReaders, url: str, _version: str) -> frozenset[str]:
+    file = readers.get().fetch(url, may_follow=lambda _: False)
+    if not file.ok or file.cut_short:
+        raise ReadError("http", "A file of the page did not arrive.")
+    is_sheet = "css" in file.headers.get("content-type", "")
+    return names_in_rules(file.text) if is_sheet else names_in_script(file.text)
 
 
 def _plain_if_alike(drawn: Page, config: VisitConfig, task: PageTask) -> Page:

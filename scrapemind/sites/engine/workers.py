@@ -34,6 +34,11 @@ class Workers(Executor):
         """How many tasks to have in flight, so that no worker waits for its next."""
         return max(4, 2 * self._size)
 
+    @property
+    def is_spread(self) -> bool:
+        """Whether tasks run in several processes, each of which would start its own browser."""
+        return self._size > 1
+
     def expect(self, tasks: int, *, at_once: int) -> None:
         """Hear how much is queued, and how much of it the hosts' manners allow at one time."""
         if not self._size and tasks >= WORTH_PROCESSES:
@@ -49,6 +54,10 @@ class Workers(Executor):
             self.shutdown()
             return self.submit(fn, *args, **kwargs)
         return future
+
+    def submit_sample(self, fn: Callable[..., _T], /, *args: Any) -> Future[_T]:
+        """For a page to be seen in the browser. This process's own serves for all of them."""
+        return in_thread(fn, *args)
 
     def result(self, future: Future[_T]) -> _T:
         return future.result()
