@@ -4,6 +4,7 @@ The libraries that do it cannot be interrupted, and inflate any stream that they
 not thread-safe either.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -58,6 +59,7 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
         resource.setrlimit(resource.RLIMIT_DATA, (MEGABYTES * 10**6,) * 2)
+    gc.set_threshold(50_000)  # Reading a file makes many objects, and few cycles.
     function, arguments = pickle.load(sys.stdin.buffer)
     try:
         result = resolve_name(f"{__package__}.{function}")(*arguments)

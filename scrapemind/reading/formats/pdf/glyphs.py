@@ -66,7 +66,7 @@ class Glyphs:
             size = max(abs(box.top - box.bottom), 2)
         self._name.value = b""
         raw.FPDFText_GetFontInfo(self._page, first, self._name, len(self._name), None)
-        ink = self._ink(first) if first == last else self._ink(first) | self._ink(last)
+        ink = self._ink(first, last)
         text, degrees = self.text[first : last + 1], round(math.degrees(angle)) % 360
         left, right = min(left, end, right), max(left, right)
         return Word(text, indexes, left, right, y, size, degrees, ink, self._name.value)
@@ -80,7 +80,11 @@ class Glyphs:
         raw.FPDFText_GetCharOrigin(self._page, index, x, y)
         return x.value * cos + y.value * sin, y.value * cos - x.value * sin
 
-    def _ink(self, index: int) -> Rect:
+    def _ink(self, first: int, last: int) -> Rect:
         left, right, bottom, top = self._numbers
-        raw.FPDFText_GetCharBox(self._page, index, left, right, bottom, top)
-        return Rect(left.value, bottom.value, right.value, top.value)
+        raw.FPDFText_GetCharBox(self._page, first, left, right, bottom, top)
+        x0, y0, x1, y1 = left.value, bottom.value, right.value, top.value
+        raw.FPDFText_GetCharBox(self._page, last, left, right, bottom, top)
+        return Rect(
+            min(x0, left.value), min(y0, bottom.value), max(x1, right.value), max(y1, top.value)
+        )

@@ -25,8 +25,7 @@ _OUTLINED_LETTERS = 500
 
 
 def read_page(pdf: pdfium.PdfDocument, number: int) -> PdfPage:
-    ticks = _flatten(pdf, number)
-    page = pdf[number]
+    page, ticks = _flattened(pdf, number)
     glyphs = Glyphs(page.get_textpage())
     words = list(glyphs.words())
     unseen, bare, is_layer = _unseen(page, glyphs, words)
@@ -47,8 +46,8 @@ def read_page(pdf: pdfium.PdfDocument, number: int) -> PdfPage:
     return read
 
 
-def _flatten(pdf: pdfium.PdfDocument, number: int) -> list[Word]:
-    """Make what was typed on a page part of it. Returns its tick boxes, as words."""
+def _flattened(pdf: pdfium.PdfDocument, number: int) -> tuple[pdfium.PdfPage, list[Word]]:
+    """A page with what was typed on it made part of it, and its tick boxes as words."""
     page, ticks, is_written_on = pdf[number], [], False
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         note, rect = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
@@ -66,8 +65,9 @@ def _flatten(pdf: pdfium.PdfDocument, number: int) -> list[Word]:
     if is_written_on:
         paper.draw(page, 0.05)  # This gives an appearance to the marks that have none.
         raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-    page.close()
-    return ticks
+        page.close()
+        page = pdf[number]
+    return page, ticks
 
 
 def _unseen(

@@ -49,7 +49,8 @@ class Sheet:
         """The ends of a thin line that runs through the middle of a word."""
         y, em = word.y, word.size
         band = self.part(Rect(word.left, y + 0.08 * em, word.right, y + 0.7 * em))
-        if len(band) < 3 or band.min() == band.max() or np.ptp(band[0]) > _CLEAR:
+        is_blank = not (shades := band.tobytes()).strip(shades[:1])  # Quicker than NumPy here.
+        if len(band) < 3 or is_blank or np.ptp(band[0]) > _CLEAR:
             return None
         marked = (_apart(band, band[:1]) > _CLEAR) & (_apart(band, band[-1:]) > _CLEAR)
         row = int(marked.sum(axis=1).argmax())
@@ -164,7 +165,7 @@ def _written_over(words: list[Word], layers: Sheet) -> Iterator[tuple[Word, int]
 
 
 def _is_inked(marks: Pixels) -> bool:
-    return bool(np.count_nonzero(marks) > 0.06 * marks.size)
+    return int(np.count_nonzero(marks)) > 0.06 * marks.size
 
 
 def _can_be_drawn(word: Word, thing: pdfium.PdfObject) -> bool:
