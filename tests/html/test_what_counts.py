@@ -124,3 +124,15 @@ def test_a_permalink_that_shows_on_hover_is_not_read():
     link = "<a class=headerlink style='visibility:hidden' href=#expand>¶</a>"
 
     assert texts(f"<p id=expand>Tabs become spaces.{link}</p>") == ["Tabs become spaces."]
+
+
+def test_a_picture_amid_the_text_is_content_only_if_it_gives_a_figure():
+    view, chart = "A smiling woman on a sunny quay", "A chart of 240 berths let in June"
+    pictures = {5: view, 12: chart}
+    parts = (
+        f"<p>{text}</p>" + (f"<img src={n}.jpg alt='{pictures[n]}'>" if n in pictures else "")
+        for n, text in enumerate(PARAGRAPHS)
+    )
+    main, around = sorted_out(f"<h1>Harbour office</h1>{''.join(parts)}")
+    assert chart in main
+    assert view in around

@@ -1,5 +1,6 @@
 """Decide which lines are the main content. When in doubt, they are."""
 
+import re
 from itertools import groupby, pairwise
 
 from scrapemind.reading.html.parse.layout import Layout, LayoutLine
@@ -113,11 +114,16 @@ def _complete(declared: list[LayoutLine]) -> None:
 
 
 def _fill_gaps(lines: list[LayoutLine]) -> None:
-    """A lone line amid main content is part of it, unless it is a link or a picture's name."""
+    """A lone line amid main content joins it, unless it is a link or a picture with no figure."""
     for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
         if not line.main and before.main and after.main:
-            is_name = line.kind == "image" and line.text.count(" ") < _DESCRIPTION_WORDS - 1
-            line.main = not (line.is_link or is_name) or line.kind == before.kind == "item"
+            is_ornament = line.kind == "image" and not _gives_a_figure(line.text)
+            line.main = not (line.is_link or is_ornament) or line.kind == before.kind == "item"
+
+
+def _gives_a_figure(description: str) -> bool:
+    is_long = description.count(" ") >= _DESCRIPTION_WORDS - 1
+    return is_long and re.search(r"\b\d+\b", description) is not None
 
 
 def _keep_lists_whole(lines: list[LayoutLine]) -> None:
