@@ -34,6 +34,19 @@ def test_what_an_imported_style_sheet_hides_is_not_read(server, reader, rule):
     assert ("£4" in text, "£9" in text) == (False, True)
 
 
+def test_text_that_leaves_no_ink_is_not_read(server, reader):
+    css = """#a { transform: scale(0) } #b { color: transparent } #c { content-visibility: hidden }
+        #d { color: transparent; background: red; background-clip: text } #e { rotate: 90deg }"""
+    server.add("/a.css", Reply(css, headers=CSS))
+    dues = "".join(f"<p id={name}><b>Dues are £{n}.</b></p>" for n, name in enumerate("abcde"))
+
+    text = reader.read(
+        server.add("/", page_with(f"<link rel=stylesheet href=/a.css>{dues}"))
+    ).markdown
+
+    assert [n for n in range(5) if f"£{n}" in text] == [3, 4]
+
+
 def test_words_that_a_linked_style_sheet_writes_are_read_and_ornaments_are_not(server, reader):
     css = """#due::before { content: "£" } #due::after { content: " a " attr(data-per) }
         p::before { content: "»" } i::before { content: "N"; font-family: ShopIcons }"""

@@ -4,16 +4,30 @@ const FOR_SCREEN_READERS = /\bsr\b|screen|visually|a11y|assist|access|skip/i;
 const ICON_FONT = /icon|symbol|awesome|glyph|material|module/i;
 const SAYS_SOMETHING = /[\p{L}\p{N}\p{Sc}%✓✔✗✘]/u;
 const FAR_OUTSIDE = -999;
+const SHRUNK = /^matrix\((0, 0, 0, |.*, 0, 0, 0(, [^,]+){2}$)/;
+
+// Colourless letters can still show a background, a shadow or an outline, and a child its own colour.
+// Those that are placed one by one are the text of a picture under them.
+const isInkless = (element, style) =>
+  /^rgba.*, 0\)$/.test(style.webkitTextFillColor) &&
+  !element.childElementCount &&
+  style.position !== "absolute" &&
+  style.textShadow === "none" &&
+  style.webkitTextStrokeWidth === "0px" &&
+  !showsItsGround(element);
+const showsItsGround = (element) =>
+  !!element && (/text/.test(getComputedStyle(element).backgroundClip) || showsItsGround(element.parentElement));
 
 // Transparent, flattened or moved away. The same means hold back text that is about to slide in.
 const isPutAway = (element, style) => {
   const isFaded = style.opacity === "0" && !element.style.opacity && !watchesScrolling;
   const isFlat = style.overflowY === "hidden" && style.height === "0px";
+  const isShrunk = SHRUNK.test(style.transform) && style.display !== "inline" && !watchesScrolling;
   const isOutside =
     /absolute|fixed/.test(style.position) &&
     Math.min(parseFloat(style.left), parseFloat(style.top)) < FAR_OUTSIDE;
   return (
-    (isFaded || (isFlat && element.clientHeight === 0) || isOutside) &&
+    (isFaded || (isFlat && element.clientHeight === 0) || isOutside || isShrunk || isInkless(element, style)) &&
     style.transitionDuration === "0s" &&
     style.animationName === "none" &&
     !FOR_SCREEN_READERS.test(element.getAttribute("class") ?? "") &&
@@ -25,7 +39,8 @@ const drawnStyle = (element) => {
   if (NEVER_DRAWN.test(element.localName)) return "";
   const style = getComputedStyle(element);
   if (style.display === "none") return "display:none";
-  if (style.visibility !== "visible" || isPutAway(element, style)) return "visibility:hidden";
+  const isSkipped = style.contentVisibility === "hidden" && element.hidden !== "until-found";
+  if (style.visibility !== "visible" || isSkipped || isPutAway(element, style)) return "visibility:hidden";
   if (style.textDecorationLine.includes("line-through")) return "text-decoration:line-through";
   if (/^su[pb]/.test(style.verticalAlign)) return `vertical-align:${style.verticalAlign}`;
   if (style.fontSize === "0px") return "font-size:0";

@@ -25,7 +25,8 @@ _CLASS_IN_SCRIPT = re.compile(
 )
 _CHANGES_TEXT = re.compile(
     r"(?<![\w-])content\s*:|display\s*:\s*(?:none|var)|visibility|opacity|line-through|"
-    r"(?:height|font-size)\s*:\s*0(?!\.)|vertical-align\s*:\s*su|-\d{3}"
+    r"(?:height|font-size)\s*:\s*0(?!\.)|vertical-align\s*:\s*su|-\d{3}|scale|"
+    r"(?<![\w-])color\s*:\s*transparent"
 )
 
 

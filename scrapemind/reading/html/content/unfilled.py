@@ -116,6 +116,11 @@ def _empty_panels(tree: Tree) -> Iterator[LexborNode]:
             panel = by_id.get(opener.attrs.sget("aria-controls"))
             if panel is not None and panel.first_child is None and opener.text(strip=True):
                 yield opener
+    for summary in tree.css("details:not([open]) > summary:not([aria-haspopup])")[:_MAX_NODES]:
+        fold = summary.parent or summary
+        has_media = fold.css_matches(":is(img, svg, iframe, video, input):not(summary *)")
+        if fold.text(strip=True) == summary.text(strip=True) and not has_media:
+            yield summary
     tabs = tree.css("[role=tab]")
     if len(tabs) > 1 and len(tree.css("[role=tabpanel]")) == 1:
         yield tabs[0]

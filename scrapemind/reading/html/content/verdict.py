@@ -115,12 +115,14 @@ _STATUS = (
     r"{0} ?[-–—:|.,(（] ?\D+|\D+[-–—:|(（] ?{0}[)）]?|(?:fehler|erreur|errore?|erro|ошибка) {0}\D*"
 )
 _STATUS_404, _STATUS_50X = _phrases(_STATUS.format("404")), _phrases(_STATUS.format("50[0234]"))
-_REQUEST_ID = _phrases(r"\bID\W{1,3}(?=[\da-f-]*[a-f])[\da-f-]{16,}")
+_REQUEST_ID = _phrases(r"\b(?:ID|ref|reference)\W{1,3}(?=[\da-f-]*[a-f])[\da-f-]{16,}")
 _WAY_THROUGH = """form:not(header *, footer *) :is(button:not([type=button]), input[type=submit]),
     body:not(:has(main)) :is([type=checkbox]:not([disabled]), a[class*=btn], a[class*=button])"""
 _ASKS_FOR_PASSWORD = (
     "input[type=password]:not(header *, aside *, footer *, [hidden] *, [id*=hidden] *)"
 )
+_UNSEEN = ":is([hidden], [style*=':none'], [style*=':hidden'])"
+_SPINNER = f":is([class*=spinner], [class~=loader]):empty:not({_UNSEEN}, {_UNSEEN} *, button *)"
 _BARE_CHARS = 300
 _BARE_LINKS = 3
 _BARE_ELEMENTS = 300
@@ -238,6 +240,8 @@ def _shell(tree: Tree, lines: list[LayoutLine], size: int) -> Diagnosis:
         return Diagnosis(status, "needs_browser", "a shell that scripts fill in", True)
     if size < _SHELL_CHARS and not prose:
         return Diagnosis("partial", "needs_browser", "only links, and scripts", True)
+    if size < _SHELL_CHARS and tree.css_matches(_SPINNER):
+        return Diagnosis("partial", "needs_browser", "a few words and a sign to wait", True)
     # It may be a short page that is whole, but a browser's look is worth its cost.
     return Diagnosis(needs_browser=size <= _NOTICE_CHARS and _has_empty_slot(tree))
 
