@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from threading import Thread
 from typing import ParamSpec, TypeVar
@@ -10,6 +10,7 @@ from typing import ParamSpec, TypeVar
 P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
+_LEAD = 3
 
 
 def in_thread(work: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
@@ -27,10 +28,17 @@ def in_thread(work: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Fut
 
 
 def in_order(work: Callable[[T], R], items: Iterable[T], at_once: int) -> Iterator[Future[R]]:
-    """Yield each item's future once it is done, so that one failure need not end the rest."""
+    """Yield each item's future once it is done, so that one failure need not end the rest.
+
+    A slow item holds up the others only once they are a few rounds ahead of it.
+    """
     started = (in_thread(work, item) for item in items)
-    running = deque(islice(started, at_once))
-    while running:
-        wait([running[0]])
-        running.extend(islice(started, 1))
-        yield running.popleft()
+    queue = deque(islice(started, at_once))
+    running = set(queue)
+    while queue:
+        running = wait(running, None if queue[0] in running else 0, FIRST_COMPLETED).not_done
+        fresh = list(islice(started, min(at_once - len(running), _LEAD * at_once - len(queue))))
+        queue.extend(fresh)
+        running.update(fresh)
+        if queue[0] not in running:
+            yield queue.popleft()
