@@ -14,7 +14,7 @@ from scrapemind.models.registry import RERANKER, ModelSpec
 from scrapemind.progress import Progress
 from scrapemind.settings import Settings
 
-_BATCH_TOKENS = 600  # Small batches of like length waste no work on padding, and stay in cache.
+_BATCH_TOKENS = 300  # Small batches of like length waste no work on padding, and stay in cache.
 
 
 class _Bert:

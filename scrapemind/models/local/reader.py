@@ -30,7 +30,7 @@ _DECIDE = "{text}\n\nBased on the paragraph above, {question}" + _THREE_WAYS
 _ENTAIL = '{text}\n\nBased on the paragraph above can we conclude that "{claim}"?' + _THREE_WAYS
 PROMPTS = (_READ, _JUDGE, _DECIDE, _ENTAIL)
 
-_BATCH_TOKENS = 330  # While it is answered, each token of a prompt takes 0.2 MB.
+_BATCH_TOKENS = 420  # Two excerpts fit. While it is answered, each token takes 0.2 MB.
 
 REFUSAL_TOKEN, REFUSAL_HANDICAP = "▁un", 100.0
 """The first token of "unanswerable", and how far conversion lowers its logit.
