@@ -65,16 +65,25 @@ def start(
         return not hub.is_ready(RERANKER, settings) or Reranker(settings, silent).knows(word)
 
     def load_all() -> None:
-        with suppress(ModelError):  # It is raised again where the model is used.
-            if not (asked_in := language_of(question, knows)):
-                return
-            english = {asked_in, *languages} <= {"en", ""}
-            loaders = _loaders(settings, silent, reader=reader, batched=batched, english=english)
-            for model, load in loaders.items():
-                if model != REVIEWER and hub.is_ready(model, settings):
-                    load()
+        if not (asked_in := language_of(question, knows)):
+            return
+        english = {asked_in, *languages} <= {"en", ""}
+        loaders = _loaders(settings, silent, reader=reader, batched=batched, english=english)
+        ready = (model for model in loaders if model != REVIEWER and hub.is_ready(model, settings))
+        for thread in [_in_background(loaders[model]) for model in ready]:
+            thread.join()
 
-    threading.Thread(target=load_all, name="load models").start()
+    _in_background(load_all)
+
+
+def _in_background(load: Callable[[], object]) -> threading.Thread:
+    def quietly() -> None:
+        with suppress(ModelError):  # It is raised again where the model is used.
+            load()
+
+    thread = threading.Thread(target=quietly, name="load models")
+    thread.start()
+    return thread
 
 
 def _loaders(

@@ -16,9 +16,11 @@ _DEFERRED = {
     "chromadb.auth.token_authn": {"yaml"},
     "chromadb.telemetry.opentelemetry": {
         "opentelemetry.exporter.otlp.proto.grpc.trace_exporter",
+        "opentelemetry.sdk.resources",
         "opentelemetry.sdk.trace",
         "opentelemetry.sdk.trace.export",
     },
+    "chromadb.utils.embedding_functions.schemas.schema_utils": {"jsonschema"},
     "httpx": {"_main"},
     "langchain_community.document_loaders.web_base": {"aiohttp", "requests"},
     "langchain_core.document_loaders.base": {

@@ -9,6 +9,7 @@ from tests.support.terminal import COMMAND, PRICE
 
 FOR_READING = {"langchain_core", "langchain_community", "scrapemind.reading.reader", "httpcore2"}
 NEVER_USED = {"aiohttp", "bs4", "grpc", "playwright", "requests", "rich", "streamlit", "yaml"}
+NEVER_USED |= {"jsonschema", "opentelemetry.sdk.resources"}
 
 
 def ask(url, question, **variables):
