@@ -109,6 +109,7 @@ ferry book --route K482
     ("draft", "last"),
     [
         ("Acme Corp was founded by Dr. Jane Smith. She left in 2020.", "Jane Smith left in 2020."),
+        ("Alder gives rides. Mara Quill founded it. She is a pilot.", "Mara Quill is a pilot."),
         ("Marie Curie won. She met Pierre Curie. He died in 1906.", "Pierre Curie died in 1906."),
         ("Ada Thorne is a pilot. She runs the Skerry Line. It is old.", "The Skerry Line is old."),
         ("Ada Thorne is a pilot. She flies daily. It is loud.", "It is loud."),

@@ -76,6 +76,12 @@ def test_a_claim_of_two_parts_needs_both(url):
     assert unknown.status == "undecided" and "bees" in unknown.message
 
 
+def test_a_sentence_that_two_parts_rest_on_is_quoted_once(server):
+    both = f"{PRICE} It includes ten seats."
+    claim = "The Team plan costs £40 a month and includes ten seats."
+    assert [quote.text for quote in verify(server.add("/", plans(both)), claim).quotes] == [both]
+
+
 def test_not_found_is_said_only_of_pages_that_were_all_read(url, server):
     result = verify(url, ABSENT)
     assert result.status == "not_found" and result.related and not result.quotes

@@ -38,13 +38,12 @@ def verdict_on(claim: str, corpus: Corpus, context: CallContext) -> Verification
         for verdict in part.verdicts
         if part.status == status != "undecided" or (part.is_disputed and status == "undecided")
     ]
-    quotes, against, marks = list[Quote](), list[int](), list[Span]()
+    sides, marks = list[tuple[Quote, bool]](), list[Span]()
     for part, verdict in deciding:
         made, differing = _quotes(claim, part, verdict, evidence)
-        for quote in (one for one in made if one not in quotes):
-            against += [len(quotes)] * (verdict.status == "contradicted" and not quote.context)
-            quotes.append(quote)
+        sides += [(one, verdict.status == "contradicted" and not one.context) for one in made]
         marks += differing
+    quotes, against = _each_once(sides)
     related = [] if quotes else _related(judged, evidence)
     sources = {source.url: source for part in judged for source in part.retrieval.sources}
     return Verification(
@@ -82,6 +81,22 @@ def _quotes(
     ours, theirs = compared.differences()
     marked = [replace(quote, marks=_places(theirs, quote.text)) for quote in quotes]
     return marked + headers, list(_in_whole(ours, part.claim, claim))
+
+
+def _each_once(sides: list[tuple[Quote, bool]]) -> tuple[list[Quote], list[int]]:
+    """The quotes, and which of them contradict. One that supports gives way to one around it."""
+    supporting = [quote for quote, is_against in sides if not is_against]
+    quotes, against = list[Quote](), list[int]()
+    for quote, is_against in sides:
+        if quote not in quotes and (is_against or not any(_wraps(o, quote) for o in supporting)):
+            against += [len(quotes)] * is_against
+            quotes.append(quote)
+    return quotes, against
+
+
+def _wraps(outer: Quote, inner: Quote) -> bool:
+    room = len(outer.text) - len(inner.text)
+    return outer.chunk == inner.chunk and room > 0 and 0 <= inner.start - outer.start <= room
 
 
 def _places(phrases: Sequence[str], text: str) -> list[Span]:

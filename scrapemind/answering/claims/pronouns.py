@@ -46,7 +46,7 @@ class Antecedents:
             return sentence
         name = self._named(pronoun["word"].lower())
         verb = _SHORT_VERBS.get((pronoun["short"] or "")[1:])
-        self._note_names(sentence, "")
+        self._note_names(sentence, "", place=1)  # The one that it stood for stays first.
         if not name or verb is None or _EMPTY_IT.match(sentence, pronoun.start("word")):
             return sentence
         before = sentence[: pronoun.start("word")]
@@ -62,7 +62,7 @@ class Antecedents:
             return next(fitting, "")
         return next((one for one in self._things if one not in self._genders), "")
 
-    def _note_names(self, sentence: str, doer: str) -> None:
+    def _note_names(self, sentence: str, doer: str, place: int = 0) -> None:
         """A "she" is likeliest to be the one after "by", as in "it was founded by Ada Thorne"."""
         names = [one for one in _NAME.finditer(sentence) if meaning(one["name"].split()[0])]
 
@@ -72,7 +72,6 @@ class Antecedents:
         is_surname = doer.istitle() and " " not in doer
         known = [one for one in self._people if is_surname and one.endswith(doer)]
         people = [*known, *after("by "), *after("")] or [doer] * is_surname
-        place = 0 if doer else 1  # After a pronoun, the one that it stood for stays first.
         self._people[place:place] = people
         del self._people[_REMEMBERED:]
         self._things[1:] = [f"the {name}" for name in after("the ")] if self._things else []
