@@ -1,5 +1,6 @@
 """The text of a file that a person has written or saved."""
 
+import codecs
 import io
 import re
 from pathlib import Path
@@ -19,7 +20,8 @@ def text_of(file: Path | bytes) -> str:
     if len(data) > MAX_BYTES:
         raise UsageError(f"The file is over {MAX_BYTES // 10**6} MB. Split it into several.")
     try:
-        text = data.decode("utf-8-sig")
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if is_wide else "utf-8-sig")
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:  # UTF-16 with no mark passes for UTF-8.

@@ -134,7 +134,8 @@ def test_a_wrong_call_is_refused_before_any_page_is_read(server, more, cause):
     ],
 )
 def test_questions_are_read_as_people_save_them(text):
-    assert scrapemind.read_questions(text.encode()) == ["Who, if anyone, pays?", "Is it free?"]
+    for saved in (text.encode(), text.lstrip("\ufeff").encode("utf-16")):
+        assert scrapemind.read_questions(saved) == ["Who, if anyone, pays?", "Is it free?"]
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_one_cell_may_name_several_pages():
         (b"url,question\n", "no questions"),
         (b"a.org,How much?\n", "no header row"),
         ("url,question\na.org,Café?".encode("cp1252"), "UTF-8"),
-        ("url,question\na.org,Q".encode("utf-16"), "UTF-8"),
+        ("url,question\na.org,Q".encode("utf-16-le"), "UTF-8"),
         pytest.param(b" " * 20_000_001, "20 MB", id="large"),
     ],
 )
