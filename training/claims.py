@@ -28,12 +28,13 @@ from scrapemind.answering.claims.judges import held
 from scrapemind.answering.claims.judges.hearing import Hearing
 from scrapemind.answering.claims.judges.local import FOLDER, Scales, decide, hearings
 from scrapemind.answering.claims.outcome import combined
+from scrapemind.answering.drafters.local.calibration import Scorer
 from scrapemind.models.local.reader import Reader
 from scrapemind.models.registry import answer_model
 
 PRECISION = 0.96
 """The share of each kind of verdict that must be right."""
-DENIED = 0.025
+DENIED = 0.03
 """The share of covered claims that the first look may find nothing for."""
 _SIDE_BY_SIDE = 3
 
@@ -65,12 +66,12 @@ class Case:
 
 def fit(cases: Sequence[Case]) -> Scales:
     rows = [(hearing.signals, case.truth) for case in cases for hearing in case.labelled]
-    return Scales(
-        fit_chance([(signals, truth == "supported") for signals, truth in rows]),
-        fit_chance([(signals, truth == "contradicted") for signals, truth in rows]),
-        fit_chance([(signals, truth != "not_found") for signals, truth in rows]),
-        *(1, 1, 0),
-    )
+
+    def chance(*truths: str) -> Scorer:
+        return fit_chance([(signals, truth in truths) for signals, truth in rows], 6, 15)
+
+    covered = chance("supported", "contradicted")
+    return Scales(chance("supported"), chance("contradicted"), covered, 1, 1, 0)
 
 
 def thresholds(unseen: Sequence[tuple[Case, Scales]]) -> dict[str, float]:
@@ -139,7 +140,8 @@ def main() -> None:
         fitted = [(fit(seen), rest) for seen, rest in folds(cases, lambda one: one.example.fold)]
         unseen = [(case, scales) for scales, rest in fitted for case in rest]
         limits = thresholds(unseen)
-        scales = replace(fit(cases), **limits, probe=signals_digest())
+        scales = fit(cases)
+        scales = replace(scales, **limits, probe=signals_digest(scales))
         (FOLDER / f"{options.model}.json").write_bytes(msgspec.json.encode(scales) + b"\n")
         judged = pool.map(lambda pair: pair[0].judged(replace(pair[1], **limits)), unseen)
         report(

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from probe import BLOCKS, HashingReader, hashed
 
-from scrapemind.answering.claims.judges.local import hearings
+from scrapemind.answering.claims.judges.local import Scales, hearings
 from scrapemind.chunking.chunks import split
 from scrapemind.page import Page
 from scrapemind.retrieval.pages import Pages
@@ -22,7 +22,8 @@ _CLAIMS = (
 )
 
 
-def signals_digest() -> str:
+def signals_digest(scales: Scales) -> str:
+    """Of those signals that the scales weigh, so a new one does not outdate them."""
     now, reader, rows = datetime.fromtimestamp(0, UTC), HashingReader(), []
     chunks = split(Page(url="", final_url="", status="ok", fetched_at=now, blocks=BLOCKS))
     passages = [Ranked(c, one, score=hashed(one.text)) for c in chunks for one in c.passages()]
@@ -36,5 +37,6 @@ def signals_digest() -> str:
             reader,
         )
         rows += [hearing.signals for hearing in looks]
-    values = [sorted((name, round(float(value), 4)) for name, value in row.items()) for row in rows]
+    names = sorted(scales.covered.weights)
+    values = [[(name, round(float(row[name]), 4)) for name in names] for row in rows]
     return hashlib.sha256(repr(values).encode()).hexdigest()[:16]

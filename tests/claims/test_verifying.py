@@ -211,9 +211,13 @@ def test_unless_a_model_is_named_no_private_page_or_draft_is_sent_out(url, gemin
     assert (result.status, result.model, result.model_failed) == ("supported", "local-small", True)
 
 
-def test_the_scales_were_fitted_on_the_signals_of_today():
-    """If this fails, run `training/claims.py` for both models."""
-    code = "from claims_probe import signals_digest; print(signals_digest())"
+@pytest.mark.parametrize("model", ["local", "local-small"])
+def test_the_scales_were_fitted_on_the_signals_of_today(model):
+    """If this fails, run `training/claims.py` for that model."""
+    code = (
+        f"from {scales_of.__module__} import scales_of; from claims_probe import signals_digest;"
+        f"print(signals_digest(scales_of({model!r})))"
+    )
     folder = Path(__file__).parents[2] / "training"
     digest = subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True).strip()
-    assert scales_of("local").probe == scales_of("local-small").probe == digest
+    assert scales_of(model).probe == digest

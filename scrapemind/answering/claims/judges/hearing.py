@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scrapemind.answering.claims.comparison import Comparison
 from scrapemind.answering.claims.figures import restated
+from scrapemind.answering.claims.judges.subjects import Subject
 from scrapemind.answering.drafters.local.calibration import Signals, clip
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.shortlist import Candidate, digest, plain, titled
@@ -85,6 +86,10 @@ class Hearing:
     def compared(self, excerpts: Sequence[Excerpt]) -> Comparison:
         return Comparison(self.inquiry.question, [p for one in excerpts for p in one.pieces])
 
+    @cached_property
+    def _subject(self) -> Subject:
+        return Subject(self.inquiry, self.compared(self.support).names)
+
     def _has_rival(self, excerpts: Sequence[Excerpt]) -> bool:
         return any(figure.rivals for figure in self.compared(excerpts).figures)
 
@@ -107,6 +112,7 @@ class Hearing:
         backer = next(one for one in self.witnesses if one.excerpt is self.support[0])
         return (
             _of_stance("together", self.stance)
+            | self._subject.on_page
             | _of_stance("backer", backer.stance)
             | _of_stance("objector", self.objection.stance)
             | self._of_quotes("backer", self.support, backer.seed)
@@ -143,7 +149,7 @@ class Hearing:
             "coverage_if_figure_differs": self._coverage(excerpts) * has_rival,
             "relevance_if_figure_differs": seed.relevance * has_rival,
             "words_lacking": min(len(self.inquiry.missing(compared.surroundings)), 5),
-        }
+        } | self._subject.beside(compared)
         return {f"{role}_{name}": value for name, value in signals.items()}
 
 
