@@ -32,8 +32,8 @@ from scrapemind.answering.drafters.local.calibration import Scorer
 from scrapemind.models.local.reader import Reader
 from scrapemind.models.registry import answer_model
 
-PRECISION = 0.96
-"""The share of each kind of verdict that must be right."""
+PRECISION = {"supported": 0.97, "contradicted": 0.95}
+"""The share of each kind of verdict that must be right. Nobody looks again at what is confirmed."""
 DENIED = 0.03
 """The share of covered claims that the first look may find nothing for."""
 _SIDE_BY_SIDE = 3
@@ -87,7 +87,7 @@ def thresholds(unseen: Sequence[tuple[Case, Scales]]) -> dict[str, float]:
                 [chance] = getattr(scales, status).chances([hearing.signals])
                 scored.append((chance, truth == status))
         chances, correct = np.array(sorted(scored, reverse=True)).T
-        return max(threshold(chances, correct, PRECISION), 0.5)
+        return max(threshold(chances, correct, PRECISION[status]), 0.5)
 
     covered = [s.covered.chances([one.signals])[0] for t, one, s in rows if t != "not_found"]
     return {
