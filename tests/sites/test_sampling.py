@@ -150,3 +150,10 @@ def test_a_crawl_on_several_workers_finds_what_scripts_write(site):
     assert (site.found("ninety"), site.found("zero")) == (set(shop), set())
     assert summary.fetched == summary.new == 26
     assert summary.rendered < 13
+
+
+def test_a_sample_that_is_read_in_part_leaves_its_code_known(site):
+    code = linked(site, "/a.js", "window.seen = true")
+    first = {f"/ash/p{n}": f"<p>Read on.</p>{code}" for n in "12"}
+    serve(site, first | {"/birch/p": f"<p>Loading…</p>{code}"} | guides(code))
+    assert site.crawl(delay=0.001).rendered == 3

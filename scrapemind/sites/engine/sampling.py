@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from dataclasses import replace
 
 from scrapemind.page_types import page_type
 from scrapemind.sites.analysis.templates import Template
@@ -71,7 +72,7 @@ class Sampling:
             return []
         if visit.page.rendered:
             self._drawn += 1
-            self._familiar |= visit.template
+            self._familiar |= self._lesson(visit)
         if visit.page.rendered or (task.look and not (task.familiar or visit.page.render_skipped)):
             self._looked.add(url)
         suspects = [url]
@@ -79,6 +80,13 @@ class Sampling:
             self._scripted.add(kind)
             suspects = [other for other in self._crawl.profiles if self._kind(other) == kind]
         return [self._crawl.entries[other] for other in suspects if self._is_unseen(other)]
+
+    def _lesson(self, visit: Visit) -> Template:
+        """A drawing that was cut short lists no files, but an earlier one of its code has."""
+        is_cut_short = visit.page.render_aborted or visit.page.status != "ok"
+        if is_cut_short and visit.template.code <= self._familiar.code:
+            return replace(visit.template, sought=frozenset())
+        return visit.template
 
     def _is_unseen(self, url: str) -> bool:
         profile = self._crawl.profiles.get(url)
