@@ -16,6 +16,10 @@ _IRREGULAR = re.compile(
     r"became|began|bought|brought|came|fell|gave|got|grew|held|kept|led|lost|made|met|paid|ran|rose"
     r"|said|sold|spent|stood|took|went|won|wrote"
 )
+_OTHER_PAST = re.compile(
+    r"beaten|begun|built|caught|chosen|dealt|done|drawn|drew|driven|drove|eaten|fallen|fed|flew"
+    r"|flown|found|given|gone|grown|hit|risen|saw|seen|sent|shown|stolen|taken|taught|written"
+)
 _VERBS = meaning(
     """accept add advise allow apply arrive begin belong bring call carry charge choose close come
     connect contain cost cover create default deliver depend earn employ end expire feature fit
@@ -26,6 +30,10 @@ _VERBS = meaning(
 ) | {"get", "say"}
 _DETERMINER = re.compile(r"the|an?|its|their|his|her|our|every|each|all|no|some|most", re.I)
 _PREPOSITION = re.compile(r"of|for|in|on|at|to|with|by|from|per|and|or")
+_LEADS_ON = re.compile(
+    r"the|an?|its|their|of|for|in|on|at|to|with|by|from|per|as|into|than|about|between|and|or"
+    r"|be|been|being"
+)
 _ADVERB = re.compile(r"also|never|always|only|still|now|then|often|\w{3,}ly")
 _INFLECTED = re.compile(r"[a-z]{2,}(?:[^su'’]s|[^e]ed)")
 _OBJECT = re.compile(r"(?:the|an?|its|their|no|every|out)\b|[$€£]?\d")
@@ -53,6 +61,11 @@ def is_verb(word: str) -> bool:
     """Whether it can be one. Many can be nouns too."""
     is_known = word.islower() and stem(word) in _VERBS and not word.endswith(("ing", "er", "ers"))
     return is_known or _is_surely_verb(word) or bool(re.fullmatch(r"[a-z]{2,}[a-df-z]ed", word))
+
+
+def is_verb_form(word: str) -> bool:
+    """Also an irregular form such as "drawn", which need not be the verb of its clause."""
+    return is_verb(word) or bool(_OTHER_PAST.fullmatch(word))
 
 
 def _is_surely_verb(word: str) -> bool:
@@ -130,12 +143,21 @@ def claim_in(question: str) -> str:
     words, naming = question.split(), subject(question).split()
     if not naming or _ASKS.search(question) or _AUXILIARY.fullmatch(words[0].lower()):
         return ""
+    if _is_unfinished(question):
+        return ""
     if question[0].isupper() and question.endswith("."):
         return question
     opens = question[0].isupper() or _DETERMINER.fullmatch(words[0])
     is_phrase = any(word in ("that", "you") or _DETERMINER.fullmatch(word) for word in naming[1:])
     asserts = _AUXILIARY.fullmatch(words[len(naming)]) or any(map(str.isdigit, question))
     return question if opens and asserts and not is_phrase else ""
+
+
+def _is_unfinished(text: str) -> bool:
+    """It is there to be completed. The last word of "in May" or "plan A" is a name."""
+    last = text.rstrip(".:… ").rpartition(" ")[2]
+    is_blank = text.rstrip(". ").endswith("__")
+    return is_blank or bool(_LEADS_ON.fullmatch(last) or _AUXILIARY.fullmatch(last))
 
 
 def _capitalised(sentence: str) -> str:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from scrapemind.answering.claims.grammar import is_verb
+from scrapemind.answering.claims.grammar import is_verb_form
 from scrapemind.text.languages import language
 from scrapemind.text.quantities import CURRENCIES, Quantity, number_in_words, quantities
 from scrapemind.text.tokens import is_content, is_struck, meaning, tokenize
@@ -188,7 +188,7 @@ def _hedged(measure: Measure, text: str) -> Measure:
     for hedge, pattern in _BEFORE.items():
         if match := pattern.search(text, max(measure.start - 24, 0), measure.start):
             before = tokenize(text[max(match.start() - 30, 0) : match.start()])[-1:]
-            follows_noun = any(is_content(one) and not is_verb(one.value) for one in before)
+            follows_noun = any(is_content(one) and not is_verb_form(one.value) for one in before)
             is_threshold = follows_noun or bool(_CONDITION.search(text))
             return replace(
                 measure, hedge=hedge, hedge_start=match.start(), is_threshold=is_threshold
