@@ -47,6 +47,8 @@ class Draft:
     """Like `citations`, but already found on the page."""
     remark: str = ""
     """Our own words: a result that code worked out, or why there is no answer."""
+    names: list[str] | None = None
+    """For "which is the cheapest", the winning rows' names. The key is then their figure."""
 
 
 @dataclass(frozen=True, slots=True)

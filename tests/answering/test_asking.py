@@ -59,6 +59,14 @@ def test_the_cheapest_is_worked_out_from_all_the_rows(server):
     answer = ask(server.add("/", SHOP), "Which plan is the cheapest?")
     assert "2 rows" in answer.answer and "Starter" in answer.answer
     assert "Connoisseur" not in answer.answer
+    assert answer.value == "Starter" and "£12" in answer.answer
+
+
+def test_a_plan_that_heads_its_column_is_the_value(server):
+    table = """<table><tr><th><th>Solo<th>Team
+    <tr><td>Price<td>£9<td>£20<tr><td>Seats<td>1<td>8</table>"""
+    answer = ask(server.add("/", article("Plans", table)), "Which plan has the most seats?")
+    assert answer.value == "Team" and "8" in answer.answer
 
 
 def test_a_section_that_runs_past_its_chunk_brings_the_next_along(server):

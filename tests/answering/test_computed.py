@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from scrapemind.answering.drafters.computed import work_out
+from scrapemind.answering.wording.findings import findings_of
 from scrapemind.answering.wording.writing import write
 from scrapemind.chunking.chunks import split
 from scrapemind.page import Block
@@ -143,6 +144,36 @@ def test_the_winning_row_is_shown_with_its_figure(page, question, name, key):
     draft = worked_out(page, question)
     assert (draft.verdict, draft.key, len(draft.excerpts)) == ("answer", key, 1)
     assert name in shown(draft)
+
+
+RANKS = """# Towers
+
+| Rank | Tower | Town | Height |
+| --- | --- | --- | --- |
+| 1 | Gull Light | Skerry | 48 m |
+| 2 | Old Mill | Holm | 31 m |"""
+
+
+@pytest.mark.parametrize(
+    ("page", "question", "value"),
+    [
+        (FARES, "Which route has the longest distance?", "Little Holm"),
+        (FARES, "How much is the cheapest adult fare?", "£8"),
+        (FARES, "Which adult fare is the cheapest?", "£8"),
+        (FARES.replace("£21", "£8"), "Which route is cheapest for an adult?", None),
+        (RANKS, "Which is the tallest?", "Gull Light"),
+        (RANKS.replace("Towers", "Towers by town"), "Which town has the tallest tower?", "Skerry"),
+        (PLANS, "Which plan has the most projects?", "Team"),
+        (SOCKS, "Which sock is the cheapest?", "Cotton ankle sock"),
+        (SOCKS.replace("Cotton", "Sale · Cotton"), "Which sock is the cheapest?", None),
+        (POSTS, "Which story is the oldest?", "Winter fares"),
+        ("# Cooks\n\n- Ann: £20\n\n- Bo: £15\n\n- Cy: £31", "Who is the cheapest?", "Bo"),
+    ],
+)
+def test_which_and_who_have_the_name_as_their_value(page, question, value):
+    draft = worked_out(page, question)
+    [finding] = findings_of(draft, shown(draft), draft.excerpts, question)
+    assert finding.value == value and draft.key in finding.line
 
 
 def test_the_remark_names_the_column_and_leaves_out_the_total():

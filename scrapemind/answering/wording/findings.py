@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scrapemind.answering.draft import Draft
 from scrapemind.answering.wording.excerpts import Excerpt
-from scrapemind.answering.wording.values import value_of
+from scrapemind.answering.wording.values import sole_name, value_of
 from scrapemind.answering.wording.writing import SHORT_CHARS, write
 from scrapemind.results import Source, YesNo
 from scrapemind.text.humanize import ago
@@ -79,7 +79,7 @@ def findings_of(
             text if alone else "\n".join(write(one, question, key) for one in own),
             own,
             key,
-            value_of(own, key, question),
+            value_of(own, key, question) if draft.names is None else sole_name(draft.names),
             draft.yes_no if alone else None,
             draft.remark,
         )

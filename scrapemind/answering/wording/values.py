@@ -48,6 +48,11 @@ def value_of(excerpts: Sequence[Excerpt], key: str, question: str) -> str | None
     return clauses[0] if is_all and topic else None
 
 
+def sole_name(names: Sequence[str]) -> str | None:
+    """One name of several that tie would mislead."""
+    return names[0] if len(names) == 1 and 0 < len(names[0]) <= MAX_CHARS else None
+
+
 def _with_unit(text: str, start: int, end: int) -> str | None:
     """A former price keeps its marks, so that it is not taken for the present one."""
     value = text[start:end]

@@ -9,6 +9,7 @@ from decimal import Decimal
 from scrapemind.answering.draft import Draft
 from scrapemind.answering.drafters.computed.completeness import shortfall
 from scrapemind.answering.drafters.computed.figures import NO_YEAR, TALLY, Figure, figures
+from scrapemind.answering.drafters.computed.names import names_asked_for
 from scrapemind.answering.drafters.computed.rows import DataRow, RowGroup
 from scrapemind.answering.drafters.computed.task import ANY_POST, ANY_ROW, Computation, words_of
 from scrapemind.answering.wording.excerpts import Excerpt, excerpt
@@ -77,7 +78,13 @@ def extreme(task: Computation, listings: Sequence[RowGroup], *, is_whole: bool) 
         if {row.name for row, _ in others} != {row.name for row, _ in winners}:
             remark = "That depends on which figures are compared. Name the list or the column."
             return Draft("unsure", excerpts=[*excerpts, _shown(*others[0])], remark=remark)
-    return Draft("answer", excerpts=excerpts, key=winners[0][1].text, remark=_remark(task, chosen))
+    return Draft(
+        "answer",
+        excerpts=excerpts,
+        key=winners[0][1].text,
+        names=names_asked_for(task, winners, chosen.listings),
+        remark=_remark(task, chosen),
+    )
 
 
 def _comparisons(task: Computation, listing: RowGroup) -> Iterator[Contest]:

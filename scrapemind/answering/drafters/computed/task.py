@@ -65,6 +65,7 @@ _CONDITION = re.compile(
 )
 _THIS_PAGE = re.compile(r"\b(?:here|shown|listed|displayed|(?:this|the) (?:page|list|table))\b")
 _WHO_LISTS = re.compile(r"\b(?:does|did|do) (?:the )?(?:\w+ ){1,2}(?:list|mention|name|give)\W*$")
+_WHICH = re.compile(r"(?:^|[,:] |^(?:in|on|at|for) )(?:which|who)\b(.*)")
 _IDLE = re.compile(r"\b(?:set|pair|piece) of | at the (?:sale|current|special) price\b")
 _PLURAL = re.compile(r"\b(?!(?:kind|type|sort)s of )\w+[^\Wsu]s\b(?! and | \w+[^\Wsu]s\b)")
 _NOUNS_END = re.compile(r"\b(?:are|is|were|was|do|does|did|has|have|in|on|under|for|to|with)\b")
@@ -95,6 +96,8 @@ class Computation:
     """What a page may call the measure, if the question does not name it."""
     is_about_page: bool
     """It asks only about what this page shows, so that further pages do not matter."""
+    which: frozenset[str] | None
+    """The "route" of "which route", or nothing for "which is" and "who". None for "how much"."""
 
     @property
     def measured(self) -> frozenset[str]:
@@ -115,7 +118,7 @@ def task_of(question: str) -> Computation | None:
     before, after = text[: match.start()], text[match.end() :]
     qualifier = " ".join(match[0].split()[1:-1]) if match[0].endswith(("price", "cost")) else ""
     after = _WHO_LISTS.sub("", after)
-    nouns = _NOUNS_END.split(after)[0]
+    nouns, which = _NOUNS_END.split(after)[0], _WHICH.search(before)
     if measure == "count":
         plural = _PLURAL.search(nouns)
         if not plural or plural[0] in language("en").units:
@@ -130,6 +133,7 @@ def task_of(question: str) -> Computation | None:
         after=after,
         names=names,
         is_about_page=bool(_THIS_PAGE.search(text)),
+        which=words_of(_NOUNS_END.split(which[1])[0]) if which else None,
     )
 
 
