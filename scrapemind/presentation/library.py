@@ -105,6 +105,10 @@ def unfinished_note(entry: "Stored") -> str:
     return "The crawl is unfinished" if entry.unfinished else ""
 
 
+def limit_note(entry: "Stored") -> str:
+    return "The crawl stopped at its page limit" if entry.at_limit else ""
+
+
 def version_state(version: "Version", when: Callable[[datetime], str]) -> str:
     return f"until {when(version.until)}" if version.until else "current"
 

@@ -306,6 +306,13 @@ class CrawlTables:
         held = Counter(map(host_of, self._db.column(sql, (self._site,))))
         return {host for host, pages in held.items() if pages >= budget}
 
+    def is_at_limit(self) -> bool:
+        """Whether pages are left unread because a host's budget is spent."""
+        full = self.full_hosts()
+        return bool(full) and any(
+            state == "waiting" and host_of(url) in full for url, state in self.unread()
+        )
+
     def next_due(self, after: float) -> float:
         sql = "SELECT min(due_at) FROM crawl_urls WHERE collection_id = ? AND held AND due_at > ?"
         return self._db.value(sql, (self._site, after)) or 0.0

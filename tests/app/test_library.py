@@ -159,10 +159,13 @@ def test_refresh_finishes_a_crawl_and_an_empty_limit_lifts_the_last_one(visit, s
     expect(visit.job).to_contain_text("4 new or changed")
     expect(visit.entry("cut")).not_to_contain_text("unfinished")
 
+    expect(visit.entry("cut")).not_to_contain_text("page limit")
+    expect(visit.entry("short")).to_contain_text("stopped at its page limit")
     visit.choose("short", "Refresh")
     expect(visit.job).to_contain_text("a higher “Page limit”")
     visit.crawl(site.base + "/docs/", "short")
     expect(visit.entry("short")).to_contain_text("4 pages")
+    expect(visit.entry("short")).not_to_contain_text("page limit")
 
     visit.crawl(site.base + "/mistyped/", "typo")
     expect(visit.job).to_contain_text("No page was taken")

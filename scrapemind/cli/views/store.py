@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from scrapemind.cli.views.printout import Piece, Printout
-from scrapemind.presentation.library import extent, stale_note, version_facts, version_state
+from scrapemind.presentation.library import (
+    extent,
+    limit_note,
+    stale_note,
+    version_facts,
+    version_state,
+)
 from scrapemind.text.humanize import ago, counted, dotted, size, stamp
 
 if TYPE_CHECKING:
@@ -19,14 +25,14 @@ def stored_view(out: Printout, entries: Sequence["Stored"]) -> None:
 
 
 def _row(entry: "Stored") -> list[Piece]:
-    stale = stale_note(entry)
+    notes = dotted(limit_note(entry), stale_note(entry))
     return [
         (entry.kind, "dim"),
         f"{entry.pages:,}",
         f"{entry.versions:,}",
         size(entry.bytes),
         ago(entry.fetched_at) if entry.fetched_at else "never",
-        f"{entry.name}  ({stale})" if stale else entry.name,
+        f"{entry.name}  ({notes})" if notes else entry.name,
     ]
 
 

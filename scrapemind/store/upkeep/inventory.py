@@ -58,6 +58,8 @@ class Stored:
     """The latest reading of the page in service that has gone longest without one."""
     unfinished: bool = False
     """A site's crawl is still going, or ended early. A refresh finishes it."""
+    at_limit: bool = False
+    """A site has more pages than its `max_pages` let the crawl take."""
 
 
 def stored(*, settings: Settings | None = None) -> list[Stored]:
@@ -78,6 +80,7 @@ def stored(*, settings: Settings | None = None) -> list[Stored]:
 
 def _stored(store: Store, row: list[Any], index_bytes: int) -> Stored:
     kind, name, title, pages, versions, chunks, stale, size, newest, oldest = row
+    crawl = store.crawl_tables(Collection.site(name)) if kind == "site" else None
     return Stored(
         kind=kind,
         name=name,
@@ -89,6 +92,6 @@ def _stored(store: Store, row: list[Any], index_bytes: int) -> Stored:
         bytes=int(size) + index_bytes,
         fetched_at=newest and datetime.fromisoformat(newest),
         oldest=oldest and datetime.fromisoformat(oldest),
-        unfinished=kind == "site"
-        and bool(store.crawl_tables(Collection.site(name)).unfinished_crawl()),
+        unfinished=bool(crawl and crawl.unfinished_crawl()),
+        at_limit=bool(crawl and crawl.is_at_limit()),
     )

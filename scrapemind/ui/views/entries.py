@@ -2,7 +2,13 @@
 
 from itertools import starmap
 
-from scrapemind.presentation.library import crawl_counts, named_pages, stale_note, unfinished_note
+from scrapemind.presentation.library import (
+    crawl_counts,
+    limit_note,
+    named_pages,
+    stale_note,
+    unfinished_note,
+)
 from scrapemind.sites.summary import CrawlSummary
 from scrapemind.store import Stored
 from scrapemind.text.humanize import counted, dotted, size
@@ -19,6 +25,7 @@ def entry(item: Stored) -> Html:
     ]
     cautions = [
         unfinished_note(item) and f"{unfinished_note(item)}: Refresh finishes it",
+        limit_note(item),
         stale_note(item),
         "" if item.pages or is_site else "Gone from its site",
     ]
