@@ -6,7 +6,7 @@ it gives way to the control that does the same, or else to a word on who can hel
 
 import logging
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields, is_dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 Audience = Literal["owner", "visitor"]
 """The owner runs the app and has its library. A visitor reaches it from elsewhere."""
+Control = Literal["render", "cookies", "upload"]
+"""A button that the app can put beside an outcome."""
 
 
 class Remedy(NamedTuple):
@@ -23,6 +25,8 @@ class Remedy(NamedTuple):
     """A pattern that finds the sentence."""
     owner: str
     visitor: str = ""
+    controls: tuple[Control, ...] = ()
+    """Those that the owner is told to use."""
 
 
 _SAVE = "save the page from your browser and choose “Upload a file”"
@@ -34,11 +38,22 @@ REMEDIES = (
         "--cookies",
         f"If you have access, give your cookies under “Reading options”, or {_SAVE}.",
         "This app reads only pages that are open to everyone.",
+        ("cookies", "upload"),
     ),
-    Remedy("give the file's path", f"If it looks right in your browser, {_SAVE}."),
-    Remedy("^Check the path, or give", "Give a web address, or choose “Upload a file”.", _ADDRESS),
+    Remedy("give the file's path", f"If it looks right in your browser, {_SAVE}.", "", ("upload",)),
+    Remedy(
+        "^Check the path, or give",
+        "Give a web address, or choose “Upload a file”.",
+        _ADDRESS,
+        ("upload",),
+    ),
     Remedy("^Give them again", "Give the cookies under “Reading options”, and refresh it."),
-    Remedy("--render", "Choose “Render it in a browser”, or “Always” under “Reading options”."),
+    Remedy(
+        "--render",
+        "Choose “Render it in a browser”, or “Always” under “Reading options”.",
+        "",
+        ("render",),
+    ),
     Remedy("GOOGLE_API_KEY", _KEY, _KEY),
     Remedy("^To download a model", "To answer on this machine, choose a local model."),
     Remedy("max_pages", "To take them, crawl the site again with a higher “Page limit”."),
@@ -73,12 +88,9 @@ _CONTENT = ("blocks", "layout", "links")
 
 
 def for_app(message: str, audience: Audience) -> str:
-    message = _ASIDE.sub("", message)
-    ours = _FOREIGN.sub(lambda found: "…" * len(found[0]), message)
     said: list[str] = []
-    for sentence in _SENTENCE.finditer(ours):
-        whole = message[sentence.start() : sentence.end()]
-        if (advice := _in_its_place(sentence[0].strip(), audience)) is None:
+    for whole, ours in _sentences(message):
+        if (advice := _in_its_place(ours, audience)) is None:
             said.append(whole)
             continue
         if advice == _ELSE[audience]:
@@ -88,11 +100,36 @@ def for_app(message: str, audience: Audience) -> str:
     return "".join(said).strip()
 
 
+def controls_for(result: object, audience: Audience) -> set[Control]:
+    """Those that follow the advice in a result of the library, before it is reworded."""
+    controls: set[Control] = set()
+
+    def collect(message: str) -> str:
+        remedies = (_remedy(ours) for _, ours in _sentences(message))
+        controls.update(control for one in remedies if one for control in one.controls)
+        return message
+
+    if audience == "owner":
+        rewritten(result, _MESSAGES, collect)
+    return controls
+
+
+def _sentences(message: str) -> Iterator[tuple[str, str]]:
+    """Each as it stands, and with all but our own words blanked."""
+    message = _ASIDE.sub("", message)
+    ours = _FOREIGN.sub(lambda found: "…" * len(found[0]), message)
+    for sentence in _SENTENCE.finditer(ours):
+        yield message[sentence.start() : sentence.end()], sentence[0].strip()
+
+
+def _remedy(sentence: str) -> Remedy | None:
+    return next((remedy for remedy in REMEDIES if re.search(remedy.cue, sentence)), None)
+
+
 def _in_its_place(sentence: str, audience: Audience) -> str | None:
     """None if the sentence may stand. A visitor sees none of the owner's folders either."""
-    for remedy in REMEDIES:
-        if re.search(remedy.cue, sentence):
-            return remedy.owner if audience == "owner" else remedy.visitor
+    if remedy := _remedy(sentence):
+        return remedy.owner if audience == "owner" else remedy.visitor
     is_private = audience == "visitor" and _PATH.search(sentence)
     return _ELSE[audience] if is_private or _TERMINAL.search(sentence) else None
 

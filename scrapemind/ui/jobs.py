@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from scrapemind.errors import ModelError, ScrapeMindError
 from scrapemind.parallel import in_thread
-from scrapemind.presentation.remedies import Audience, for_app, reworded
+from scrapemind.presentation.remedies import Audience, Control, controls_for, for_app, reworded
 from scrapemind.progress import Step
 
 log = logging.getLogger(__name__)
@@ -30,6 +30,8 @@ class BackgroundJob(Generic[T]):
         self.found: list[Any] = []
         """What the work has to show before its end."""
         self.result: T | None = None
+        self.controls: set[Control] = set()
+        """Those that its result advises."""
         self.error = ""
         self.stop = threading.Event()
         """Set to ask the work to end early."""
@@ -69,7 +71,9 @@ class BackgroundJob(Generic[T]):
 
     def _run(self, work: Callable[["BackgroundJob[T]"], T]) -> None:
         try:
-            self.result = reworded(work(self), self._audience)
+            result = work(self)
+            self.controls = controls_for(result, self._audience)
+            self.result = reworded(result, self._audience)
         except ScrapeMindError as error:
             self.error = for_app(str(error), self._audience)
         except Exception:  # Or the page would show a spinner for ever.

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import scrapemind
-from scrapemind.presentation.remedies import REMEDIES, for_app, reworded
+from scrapemind.presentation.remedies import REMEDIES, controls_for, for_app, reworded
+from scrapemind.reading.outcome import ADVICE
 from scrapemind.results import Answer, Source
 from scrapemind.settings import Settings
 from scrapemind.sites.scope.definition import Scope
@@ -52,7 +53,7 @@ def test_no_message_names_a_flag_a_variable_or_a_command(audience):
 def test_every_remedy_is_needed_and_names_a_control_that_exists():
     sentences = [part for text in messages() for part in re.split(r"(?<=\.) ", text)]
     app = "".join(path.read_text(encoding="utf-8") for path in (PACKAGE / "ui").rglob("*.py"))
-    for cue, *advice in REMEDIES:
+    for cue, *advice, _ in REMEDIES:
         assert any(re.search(cue, sentence) for sentence in sentences), cue
         for control in re.findall("“(.*?)”", " ".join(advice)):
             assert f'"{control}"' in app, control
@@ -102,3 +103,18 @@ def test_a_result_is_reworded_at_every_depth_and_only_in_its_messages():
     assert shown.question == reason
     assert shown.message == shown.sources[0].reason
     assert "Render it in a browser" in shown.message
+
+
+@pytest.mark.parametrize(
+    ("message", "controls"),
+    [
+        (ADVICE["wall"], {"cookies", "upload"}),
+        (ADVICE[None], {"upload"}),
+        ("It has scripts. Read it with --render auto.", {"render"}),
+        ('What arrived is an error (titled "Upload a file, or use --cookies"). Try later.', set()),
+    ],
+)
+def test_buttons_follow_our_advice_and_never_a_pages_words(message, controls):
+    answer = Answer(status="unreadable", question="", message=message)
+    assert controls_for([answer], "owner") == controls
+    assert controls_for([answer], "visitor") == set()

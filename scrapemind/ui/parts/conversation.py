@@ -153,14 +153,11 @@ def _again(label: str, action: Callable[[], None], key: str | None = None) -> No
 def _remedies(tab: Tab, turn: Turn) -> None:
     """They stand above the outcome, which may be taller than the screen."""
     answers, target, retry = turn.answers, turn.task.target, partial(tab.retry, turn)
-    problems = {source.problem for source in turn.sources}
-    advice = " ".join(
-        {answer.message for answer in answers} | {s.reason or "" for s in turn.sources}
-    )
+    problems, advised = {source.problem for source in turn.sources}, turn.job.controls
     if turn.standing != "current":
         _again(f"{turn.task.mode} again", retry)
         return
-    may_render = problems & _BROWSER_MAY_HELP or "Render it in a browser" in advice
+    may_render = problems & _BROWSER_MAY_HELP or "render" in advised
     is_barred = sharing.is_shared() and runtime.settings().render == "never"
     if target.urls and target not in tab.rendered and may_render and not is_barred:
         st.button(
@@ -171,8 +168,8 @@ def _remedies(tab: Tab, turn: Turn) -> None:
         )
     elif turn.has_failed:
         _again("Try again" if len(answers) < 2 else "Try again where it failed", retry)
-    if target.urls and "give your cookies" in advice:
+    if target.urls and "cookies" in advised:
         dialogs.button(tab, "Give cookies", "cookie", access.options, kind="secondary")
-    if len(target.urls) == 1 and "Upload a file" in advice:
+    if len(target.urls) == 1 and "upload" in advised:
         label = "Upload the saved page"
         dialogs.button(tab, label, "upload_file", access.upload, turn, kind="secondary")
