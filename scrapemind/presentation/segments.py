@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from scrapemind.chunking.outline import cells
+
 if TYPE_CHECKING:
     from scrapemind.results import FoundChunk
 
@@ -53,6 +55,14 @@ def segments_of(chunk: "FoundChunk") -> list[Segment]:
 
 def _is_whole_row(text: str, row: Segment, next_start: int) -> bool:
     return text.endswith(" |", 0, row.end) and text.startswith("|", next_start)
+
+
+def cell_spans(text: str, row: Segment) -> Iterator[Span]:
+    end = row.start
+    for cell in cells(text[row.start : row.end]):
+        start = text.index(cell, text.index("|", end) + 1)
+        end = start + len(cell)
+        yield start, end
 
 
 def divide(start: int, end: int, spans: Iterable[Span]) -> Iterator[tuple[bool, int, int]]:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from scrapemind.presentation.quotes import breadcrumb
+from scrapemind.presentation.quotes import QuoteGroup, breadcrumb
+from scrapemind.presentation.segments import cell_spans, divide
 from scrapemind.presentation.table_files import escaped, linked
 from scrapemind.presentation.verdicts import (
     PresentedVerdict,
@@ -18,6 +19,7 @@ from scrapemind.urls import WEB
 
 if TYPE_CHECKING:
     from scrapemind.answering.claims.results import VerifiedText
+    from scrapemind.results import Quote
 
 Stretches = list[tuple[str, bool]]
 
@@ -30,6 +32,8 @@ body { font: 16px/1.55 system-ui, sans-serif; max-width: 46rem; margin: 2rem aut
   color: #1f2328; background: #fff; overflow-wrap: anywhere }
 h2 { font-size: 1rem; margin: 0 } small { color: #59636e } mark { background: #ffe08a }
 blockquote, .draft { white-space: pre-wrap } blockquote { margin: .5rem 0 0 1rem }
+table { border-collapse: collapse } th, td { border: 1px solid #d1d9e0; padding: .2rem .6rem;
+  text-align: start }
 .draft a { color: inherit; text-decoration: underline 2px var(--tone) }
 section { border-left: 4px solid var(--tone); padding-left: 1rem; margin: 1.5rem 0 }
 section h2, sup { color: var(--tone) }
@@ -44,6 +48,8 @@ class _Passage(NamedTuple):
     text: Stretches
     source: str
     url: str
+    rows: list[tuple[bool, list[Stretches]]]
+    """If it is all of a table: whether each row is the header, and its cells."""
 
 
 def _passages(shown: PresentedVerdict) -> Iterator[_Passage]:
@@ -56,7 +62,20 @@ def _passages(shown: PresentedVerdict) -> Iterator[_Passage]:
             source = dotted(
                 name, where != name and where, quote.place, f"read {stamp(chunk.fetched_at)}"
             )
-            yield _Passage("" if n else title, text, source, quote.url)
+            yield _Passage("" if n else title, text, source, quote.url, _rows(group, quote))
+
+
+def _rows(group: QuoteGroup, quote: "Quote") -> list[tuple[bool, list[Stretches]]]:
+    text, rows = group.chunk.text, group.segments(quote)
+    marks = [(quote.start + start, quote.start + end) for start, end in quote.marks]
+
+    def cell(start: int, end: int) -> Stretches:
+        parts = divide(start, end, marks)
+        return [(text[low:high].replace("\\|", "|"), marked) for marked, low, high in parts]
+
+    if not all(row.table and text.startswith("|", row.start) for row in rows):
+        return []
+    return [(row.kind == "header", [cell(*at) for at in cell_spans(text, row)]) for row in rows]
 
 
 def _title(verified: "VerifiedText") -> str:
@@ -91,6 +110,14 @@ def as_html(verified: "VerifiedText") -> bytes:
             f"<mark>{escape(t)}</mark>" if is_marked else escape(t) for t, is_marked in text
         )
 
+    def quoted(passage: _Passage) -> str:
+        rows = "".join(
+            f"<tr>{''.join(f'<{name}>{marked(cell)}</{name}>' for cell in cells)}</tr>"
+            for is_header, cells in passage.rows
+            for name in ["th" if is_header else "td"]
+        )
+        return f"<table>{rows}</table>" if rows else f"{marked(passage.text)}\n"
+
     def in_draft(text: str, n: int | None) -> str:
         if n is None:
             return escape(text)
@@ -115,9 +142,7 @@ def as_html(verified: "VerifiedText") -> bytes:
             if passage.url.startswith(WEB):
                 source = f'<a href="{escape(passage.url)}" rel="noreferrer">{source}</a>'
             lines += [f"<p>{passage.title}:</p>"] * bool(passage.title)
-            lines.append(
-                f"<blockquote>{marked(passage.text)}\n<small>{source}</small></blockquote>"
-            )
+            lines.append(f"<blockquote>{quoted(passage)}<small>{source}</small></blockquote>")
         lines.append("</section>")
     return "\n".join([*lines, "</body></html>\n"]).encode(errors="replace")
 

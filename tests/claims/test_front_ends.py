@@ -78,6 +78,19 @@ def test_a_report_marks_what_differs_and_keeps_text_as_text(server, name):
     assert page.select_one("blockquote a")["href"].startswith(url)
 
 
+def test_an_html_report_shows_a_quoted_row_as_a_table(server):
+    table = (
+        "<table><tr><th>Plan<th>Price<th>Note<tr><td>Solo<td>£12 a month<td>None"
+        "<tr><td>Team<td>£40 a month<td>a|b &lt;i&gt;</table>"
+    )
+    url = server.add("/", article("Plans", table))
+    run("verify", url, "--text", "-", "--out", "report.html", stdin=FALSE)
+    quote = BeautifulSoup(Path("report.html").read_text("utf-8"), "html.parser").blockquote
+    assert [cell.text for cell in quote.select("th")] == ["Plan", "Price", "Note"]
+    assert [cell.text for cell in quote.select("td")] == ["Team", "£40 a month", "a|b <i>"]
+    assert quote.select_one("td mark").text == "£40" and quote.text.count("|") == 1
+
+
 @pytest.mark.parametrize(
     ("args", "cause"),
     [

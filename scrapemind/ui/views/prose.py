@@ -8,7 +8,7 @@ from itertools import groupby
 from scrapemind.chunking.outline import cells
 from scrapemind.page import Block
 from scrapemind.presentation.quotes import span_of
-from scrapemind.presentation.segments import Segment, Span, divide
+from scrapemind.presentation.segments import Segment, cell_spans, divide
 from scrapemind.results import Quote
 from scrapemind.ui.views.markup import Content, Html, direction, join, said, tag
 
@@ -79,18 +79,11 @@ class Prose:
                     tag("bdi", self._words(*cell, in_cell=True), dir=self._direction(*cell)),
                     data_column=columns.get(n),
                 )
-                for n, cell in enumerate(self._cells(row))
+                for n, cell in enumerate(cell_spans(self._text, row))
             ]
         else:  # The end of a row that began elsewhere: its columns are not known.
             shown = [tag(name, self._words(row.start, row.end), colspan=str(len(columns) or 1))]
         return tag("tr.folded" if row.folded else "tr", shown)
-
-    def _cells(self, row: Segment) -> Iterator[Span]:
-        end = row.start
-        for cell in cells(self._text[row.start : row.end]):
-            start = self._text.index(cell, self._text.index("|", end) + 1)
-            end = start + len(cell)
-            yield start, end
 
     def _words(self, start: int, end: int, *, in_cell: bool = False) -> Iterator[Content]:
         def plain(start: int, end: int) -> str:
