@@ -66,11 +66,6 @@ def refresh_pages(
     return summary
 
 
-def lacking_credentials(name: str, settings: Settings) -> str:
-    """Credentials are never stored, and what a stranger sees must not replace the copy."""
-    return "" if settings.headers or settings.cookies else _left(name)
-
-
 def _left(name: str) -> str:
     return f"{name} was read with credentials, so it was left. Give them again to refresh it."
 
