@@ -219,7 +219,7 @@ def _settings() -> str:
 
 
 def _default(name: str, field: FieldInfo) -> str:
-    if field.default_factory or field.default in (None, frozenset()):
+    if field.default_factory or field.default in (None, "", frozenset()):
         return DESCRIBED.get(name, "none")
     return f"`{int(field.default) if isinstance(field.default, bool) else field.default}`"
 

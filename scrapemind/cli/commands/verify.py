@@ -39,7 +39,7 @@ def verify(
     as_of: date | None,
     **given: Any,
 ) -> int:
-    """Check a claim, or a whole draft, against pages or a crawled site.
+    """Check a claim or a whole draft against pages or a site.
 
     With --text and no source, each claim is checked against the links beside it in the draft.
 
