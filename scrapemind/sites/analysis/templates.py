@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
@@ -18,6 +19,8 @@ _NAMES_A_PLACE = (
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[\w-]+")
 _SELECTOR = re.compile(r"[.#][\w-]+")
+_BY_PART = re.compile(r"\[(?:class|id)[*^$|]=\W{0,2}([\w-]+)")
+_PART = re.compile(r"[^\W_]+")
 _QUOTE = "[\"'`]"
 _CLASS_IN_SCRIPT = re.compile(
     rf"\.([\w-]++)(?=[\w .#>+~,*-]{{0,200}}+(?:{_QUOTE}|\$\{{|:\w|\[[\w-]+[=\]^*]))"
@@ -51,9 +54,11 @@ class Template:
         return is_same_code and not any(map(self._seeks, page.labels - self.labels))
 
     def _seeks(self, label: str) -> bool:
-        """A script may put a name together, as in `"#price-" + item`."""
+        """A script may put a name together, as in `"#price-" + item` or `item + "-price"`."""
         starts = (label[: joint.end()] for joint in re.finditer("[-_]", label))
-        return self.sought is None or not self.sought.isdisjoint([label, *starts])
+        ends = (label[0] + label[joint.start() :] for joint in re.finditer("[-_][a-zA-Z]", label))
+        names = chain([label], starts, ends, _parts(label))
+        return self.sought is None or not self.sought.isdisjoint(names)
 
 
 def template_of(html: str, url: str) -> Template:
@@ -79,14 +84,21 @@ def names_in_script(source: str) -> frozenset[str]:
     source = _DIGITS.sub("", source)
     classes = " ".join(map("".join, _CLASS_IN_SCRIPT.findall(source))).split()
     ids = set(_WORD.findall(source))
-    return frozenset([*(f".{name}" for name in classes), *(f"#{name}" for name in ids)])
+    parts = _parts(*_BY_PART.findall(source))
+    return frozenset([*(f".{name}" for name in classes), *(f"#{name}" for name in ids), *parts])
 
 
 def names_in_rules(css: str) -> frozenset[str]:
     """The labels in the rules that could hide text, write it or change its meaning."""
     rules = (piece.rpartition("{") for piece in css.split("}"))
     selectors = " ".join(selector for selector, _, body in rules if _CHANGES_TEXT.search(body))
-    return frozenset(_SELECTOR.findall(_DIGITS.sub("", selectors)))
+    selectors = _DIGITS.sub("", selectors)
+    return frozenset([*_SELECTOR.findall(selectors), *_parts(*_BY_PART.findall(selectors))])
+
+
+def _parts(*names: str) -> list[str]:
+    """The words by which a selector such as `[class*=price]` finds these names."""
+    return [f"*{part}" for name in names for part in _PART.findall(name)]
 
 
 def _source(node: LexborNode, url: str) -> str:
