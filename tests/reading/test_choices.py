@@ -147,6 +147,54 @@ def test_ordinary_controls_leave_a_page_whole_and_nothing_is_done(server, read_b
     assert "chosen" not in page.markdown
 
 
+MORE, OTHER = f"<button {ACT}>Rohkem paate</button>", f"<button {ACT}>Osta</button>"
+
+
+def estonian(body):
+    return f"<section lang=et>{body}</section>"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [MORE + OTHER, OTHER + MORE, f"<div>{OTHER}{MORE}</div>", f"{MORE}<a href=/act>Üles</a>"],
+    ids=["first", "last", "boxed", "by a link"],
+)
+def test_buttons_that_end_a_list_side_by_side_are_named_and_left_alone(server, read_body, row):
+    page = read_body(estonian(BOATS + row))
+
+    assert (page.status, server.hits("/act")) == ("partial", 0)
+    assert '"Rohkem paate"' in page.reason
+
+
+def test_a_button_that_looks_like_a_tab_and_lengthens_a_list_is_named(read_body):
+    more = "<button onclick=\"list.innerHTML += '<li>Auk is for sale'\">Veel</button>"
+    page = read_body(estonian(f"{BOATS}<div>{more}<button>Üles</button></div><p>Kai on lahti.</p>"))
+
+    assert (page.status, '"Veel"' in page.reason, "Üles" in page.reason) == ("partial", True, False)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        estonian(BOATS + SEASONS + DUE.replace("a night", "a night in this season")),
+        estonian(f"{BOATS}<button>Mehr laden</button>{OTHER}"),
+        f"{BOATS}<button {ACT}>Edit</button><button {ACT}>Reset</button>",
+    ],
+    ids=["tabs", "known label", "English"],
+)
+def test_a_row_of_buttons_that_is_understood_leaves_a_page_whole(server, read_body, body):
+    assert (read_body(body).status, server.hits("/act")) == ("ok", 0)
+
+
+def test_buttons_that_copy_code_are_not_taken_for_folded_answers(server, read_body):
+    code = f"<div><span class=copybutton {ACT}>&gt;&gt;&gt;</span><pre>moor(1)</pre></div>"
+    fold = "<span onclick=\"a.textContent = 'Diesel is sold.'\">Fuel</span><p id=a></p>"
+
+    page = read_body(f"<section id=boat-faq>{code}{fold}</section>")
+
+    assert ("Diesel is sold." in page.markdown, server.hits("/act")) == (True, 0)
+
+
 def test_with_credentials_they_are_named_and_left_alone(server):
     cases = {
         '"Size"': sizes("fetch('/act')"),

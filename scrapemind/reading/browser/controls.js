@@ -20,6 +20,8 @@ const CHOSEN = `[aria-selected=true], [aria-pressed=true], [aria-current], .acti
   .is-active, .current, .active > a`;
 const PAGER = "[class*=pagina i], [class*=pager i], [aria-label*=pagina i]";
 const LEADS_AWAY = "a[href]:not([href^='#'], [href^=javascript])";
+const COPIES = ":is([class*=copy i], [class*=clipboard i], [title*=copy i], [aria-label*=copy i])";
+const COPIES_CODE = `${COPIES}:is(pre *, pre ~ *, :has(~ pre)):not(${TAB}, ${DISCLOSURE})`;
 const PANEL_CHARS = 30; // Fewer may be a stand-in such as "Loading".
 
 const labelOf = (control) => wordsOf(control) || control.getAttribute("aria-label") || "";
@@ -94,6 +96,7 @@ const closedControls = (declaredOnly) => {
       labelOf(control) &&
       labelOf(control).length < 300 &&
       !(isTab(control) && isChosen(control)) &&
+      !control.matches(COPIES_CODE) &&
       isInContent(control) &&
       !holdsItsText(control),
   );

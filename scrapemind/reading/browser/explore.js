@@ -152,7 +152,10 @@ async function* openAll(snapshot) {
   const places = closedControls(rules.declaredOnly)
     .filter(isNew)
     .map((control) => [control, placeOf(control)]);
+  const inRows = rowsAfterRuns((one) => met.has(one)).filter(([button]) => isNew(button));
+  const runWords = new Map(inRows.map(([button, run]) => [button, watchRun(run)]));
   for (const [control] of places) met.add(control);
+  [...runWords.keys()].filter(isNew).forEach(leaveUnread);
   if (rules.declaredOnly) {
     const undeclared = closedControls(false).filter((control) => isNew(control) && isTab(control));
     undeclared.filter(isHarmless).forEach(leaveUnread);
@@ -174,8 +177,10 @@ async function* openAll(snapshot) {
       continue;
     }
     const role = isTab(control) ? ` role="tabpanel" aria-label="${escaped(label)}"` : "";
-    const before = shownText();
+    const [before, items] = [shownText(), runWords.get(original)?.()];
     const wasStopped = yield* press(control);
+    // What was taken for a tab has lengthened the run above it, and may do so again.
+    if (items !== runWords.get(original)?.() && isInContent(control)) leaveUnread(original);
     const unhidden = takeUnhidden(snapshot);
     const nodes = outermost([...unhidden, ...newlyWritten(control, before)]);
     if (wasStopped && nodes.map(wordsOf).join("").length < PANEL_CHARS) leaveUnread(original);

@@ -55,9 +55,8 @@ const runAtEndOf = (elements) => {
   return run.length >= FEWEST_ITEMS && !isProse ? run : runAtEndOf(shownChildren(last));
 };
 
-// The items that `button` may bring more of. None if it is one of several, or stands by a price.
-const runBefore = (button) => {
-  const place = wrapped(button);
+// The items above `place` that `button` may bring more of. None on one of several cards, or by a price.
+const runAbove = (place, button) => {
   const siblings = shownChildren(place.parentElement);
   const run = runAtEndOf(siblings.slice(0, Math.max(siblings.indexOf(place), 0)));
   if (!run.length) return run;
@@ -67,21 +66,57 @@ const runBefore = (button) => {
   const cards = [...(place.parentElement.parentElement?.children ?? [])].filter(
     (card) => card !== place.parentElement && isAlike(card, place.parentElement),
   );
-  const neighbours = [place.previousElementSibling, place.nextElementSibling];
-  const isOneOfSeveral =
-    neighbours.some((one) => one?.matches(BUTTON)) ||
-    cards.some((card) => [...card.children].some((one) => isAlike(one, place) && hasSuchAButton(one)));
+  const isOneOfSeveral = cards.some((card) =>
+    [...card.children].some((one) => isAlike(one, place) && hasSuchAButton(one)),
+  );
   const isAnOffer = around.some((one) => wordsOf(one).length < PANEL_CHARS && PRICE.test(wordsOf(one)));
   return isOneOfSeveral || isAnOffer ? [] : run;
 };
 
-// Lone buttons that end a run of like items, as "load more" does in any language.
-const buttonsAfterRuns = () =>
+const runBefore = (button) => {
+  const place = wrapped(button);
+  const neighbours = [place.previousElementSibling, place.nextElementSibling];
+  return neighbours.some((one) => one?.matches(BUTTON)) ? [] : runAbove(place, button);
+};
+
+const plainButtons = () =>
   [...document.querySelectorAll(`${BUTTON}, span, div`)].filter(
-    (button) =>
-      takesClicks(button) &&
-      isPlainButton(button) &&
-      isInContent(button) &&
-      !isTab(button) &&
-      runBefore(button).length,
+    (button) => takesClicks(button) && isPlainButton(button) && isInContent(button),
   );
+
+// Lone buttons that end a run of like items, as "load more" does in any language.
+const buttonsAfterRuns = () => plainButtons().filter((button) => !isTab(button) && runBefore(button).length);
+
+const isOnlyAButton = (element) =>
+  !!element &&
+  [element, ...element.querySelectorAll(BUTTON)].some(
+    (one) => takesClicks(one) && wordsOf(one) === wordsOf(element),
+  );
+
+// `button` and the buttons that stand right beside it, each with its wrappers.
+const rowOf = (button) => {
+  const row = [wrapped(button)];
+  const takes = (one) => row.length <= MOST_TABS && isOnlyAButton(one);
+  while (takes(row[0].previousElementSibling)) row.unshift(row[0].previousElementSibling);
+  while (takes(row.at(-1).nextElementSibling)) row.push(row.at(-1).nextElementSibling);
+  return row;
+};
+
+// In English, "load more" is known by its label.
+const isInEnglish = (button) => button.matches(":lang(en)") && !/(?![A-Za-z])\p{L}/u.test(wordsOf(button));
+
+// Buttons in a row that ends a run of like items, each with the run. Any may bring more, or buy.
+const rowsAfterRuns = (isKnown) =>
+  plainButtons().flatMap((button) => {
+    const row = isInEnglish(button) ? [] : rowOf(button);
+    if (row.length < 2 || row.length > MOST_TABS || row.some(isKnown)) return [];
+    const isAlone = shownChildren(row[0].parentElement).every((one) => row.includes(one));
+    const run = runAbove(isAlone ? wrapped(row[0].parentElement) : row.find(wordsOf), button);
+    return run.length && !runBefore(button).length ? [[button, run]] : [];
+  });
+
+// Gives the words of `run` as it then stands, with the like items that have joined it.
+const watchRun = (run) => {
+  const list = run[0].parentElement;
+  return () => shownChildren(list).filter((one) => isAlike(one, run[0])).map(wordsOf).join();
+};
