@@ -26,7 +26,13 @@ from scrapemind.answering.drafters.local.completing import completed
 from scrapemind.answering.drafters.local.gating import GLANCE, gate_name
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.options import Option
-from scrapemind.answering.drafters.local.proposals import Proposal, glance, propose, study
+from scrapemind.answering.drafters.local.proposals import (
+    Proposal,
+    glance,
+    likeliest,
+    propose,
+    study,
+)
 from scrapemind.answering.drafters.local.shortlist import shortlist
 from scrapemind.answering.wording.writing import write
 from scrapemind.models.local.reader import Reader
@@ -71,13 +77,13 @@ def merit(option: Option, trial: Trial) -> float:
     return _NEIGHBOURS_MERIT * (len(excerpt.text) < 500)
 
 
-def choose(trials: Sequence[Trial], hidden: int = 8) -> Scorer:
+def choose(trials: Sequence[Trial], hidden: int = 8, trees: int = 100) -> Scorer:
     """Fit the chooser, and give each trial one that has not seen its page."""
     merits = {id(t): [merit(option, t) for option in t.studied.options] for t in trials}
 
     def fit(some: Sequence[Trial]) -> Scorer:
         choices = [([one.signals for one in t.studied.options], merits[id(t)]) for t in some]
-        return fit_choice([choice for choice in choices if any(choice[1])], hidden)
+        return fit_choice([choice for choice in choices if any(choice[1])], hidden, trees=trees)
 
     for seen, unseen in folds(trials, lambda trial: trial.example.fold):
         chooser = fit(seen)
@@ -114,8 +120,9 @@ def main() -> None:
     ][:: options.every]
     trials = trials_of((e for e in examples if e.row["form"] != "extreme"), reader, options.cache)
     chooser = choose(trials)
-    glances = proposed(trials, lambda trial: glance(trial.studied, trial.chooser, reader))
-    trials = proposed(trials, lambda trial: propose(trial.studied, trial.chooser, reader))
+    chosen = {id(trial): likeliest(trial.studied, trial.chooser) for trial in trials}
+    glances = proposed(trials, lambda trial: glance(trial.studied, chosen[id(trial)], reader))
+    trials = proposed(trials, lambda trial: propose(trial.studied, chosen[id(trial)], reader))
     gates = {GLANCE: fit_gate(GLANCE, glances, AT_A_GLANCE)}
     for name, bounds in BOUNDS[options.model].items():
         own = [trial for trial in trials if gate_name(trial.studied.inquiry) == name]

@@ -78,7 +78,10 @@ def fit_gate(
 
     def fit(some: Sequence[Trial]) -> Gate:
         proposed = [(p.signals, labels[id(p.signals)]) for t in some for p in t.proposals]
-        right = fit_chance(proposed, *((6, 45) if len(trials) > _ENOUGH_FOR_A_LAYER else (0, 12)))
+        if len(trials) > _ENOUGH_FOR_A_LAYER:
+            right = fit_chance(proposed, hidden=6, penalty=45, trees=200)
+        else:
+            right = fit_chance(proposed, penalty=12, trees=100)
         firsts = (t for t in some if not t.is_second_look)
         bests = [(rate(t.proposals, right)[0][0].signals, t.example.answerable) for t in firsts]
         return Gate(right, fit_chance(bests), _SHUT, _SHUT)

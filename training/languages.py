@@ -59,7 +59,7 @@ def main() -> None:
         return propose_unread(studied.inquiry, studied.options, trial.chooser, relevance)
 
     trials = list(trials_of(options.shared, options.cache))
-    chooser, trials = choose(trials, hidden=0), proposed(trials, propose)
+    chooser, trials = choose(trials, hidden=0, trees=0), proposed(trials, propose)
     review = cached_review(options.cache)
     gate = fit_gate(CALIBRATION, trials, BOUNDS, misses=options.misses, review=review)
     save(CALIBRATION, Calibration(chooser, {"open": gate}, signals_digest()))

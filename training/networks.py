@@ -1,8 +1,9 @@
-"""Fit a `Scorer` with NumPy alone: several small networks, averaged into one."""
+"""Fit a `Scorer` with NumPy alone: several small networks, averaged into one, and then trees."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
+from forests import Loss, boost
 
 from scrapemind.answering.drafters.local.calibration import Scorer, Signals
 
@@ -10,54 +11,62 @@ _NETWORKS = 4
 _STEPS = 250
 _RATE = 0.02
 
-Slope = Callable[[np.ndarray], np.ndarray]
-"""From the logits to the loss's derivative by each."""
-
 
 def fit_chance(
-    examples: Sequence[tuple[Signals, bool]], hidden: int = 0, penalty: float = 8
+    examples: Sequence[tuple[Signals, bool]], hidden: int = 0, penalty: float = 8, trees: int = 0
 ) -> Scorer:
     """The chance that each example's label is true."""
     labels = np.array([label for _, label in examples])
-    rows = [signals for signals, _ in examples]
-    return _fit(rows, lambda logits: 1 / (1 + np.exp(-logits)) - labels, hidden, penalty)
+
+    def loss(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        chances = 1 / (1 + np.exp(-logits))
+        return chances - labels, chances * (1 - chances)
+
+    return _fit([signals for signals, _ in examples], loss, hidden, penalty, trees)
 
 
 def fit_choice(
-    examples: Sequence[tuple[list[Signals], list[float]]], hidden: int = 8, penalty: float = 6
+    examples: Sequence[tuple[list[Signals], list[float]]],
+    hidden: int = 8,
+    penalty: float = 6,
+    trees: int = 0,
 ) -> Scorer:
     """A softmax over rivals, which should put its weight on those of the most merit."""
     merit = np.array([one for _, merits in examples for one in merits])
     group = np.repeat(np.arange(len(examples)), [len(rivals) for rivals, _ in examples])
 
-    def slope(logits: np.ndarray) -> np.ndarray:
+    def loss(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         odds = np.exp(np.clip(logits, -30, 30))
-        wanted = odds * merit
-        return odds / np.bincount(group, odds)[group] - wanted / np.bincount(group, wanted)[group]
+        shares, wanted = (one / np.bincount(group, one)[group] for one in (odds, odds * merit))
+        return shares - wanted, shares * (1 - shares)
 
-    return _fit([one for rivals, _ in examples for one in rivals], slope, hidden, penalty)
+    return _fit([one for rivals, _ in examples for one in rivals], loss, hidden, penalty, trees)
 
 
-def _fit(rows: Sequence[Signals], slope: Slope, hidden: int, penalty: float) -> Scorer:
+def _fit(rows: Sequence[Signals], loss: Loss, hidden: int, penalty: float, trees: int) -> Scorer:
+    """Trees, if there are any, make up for half of what the networks say."""
     names = list(rows[0])
-    x = np.array([[row[name] for name in names] for row in rows], dtype=np.float32)
-    mean, spread = x.mean(axis=0), np.maximum(x.std(axis=0), 0.25)
-    x = np.column_stack([(x - mean) / spread, np.ones(len(x), np.float32)])
-    nets = [_train(x, slope, hidden, penalty, seed) for seed in range(_NETWORKS if hidden else 1)]
+    values = np.array([[row[name] for name in names] for row in rows], dtype=np.float32)
+    mean, spread = values.mean(axis=0), np.maximum(values.std(axis=0), 0.25)
+    x = np.column_stack([(values - mean) / spread, np.ones(len(values), np.float32)])
+    nets = [_train(x, loss, hidden, penalty, seed) for seed in range(_NETWORKS if hidden else 1)]
+    part = 0.5 if trees else 1
     outputs = np.concatenate([out for _, out in nets]) / len(nets)
     alive = np.abs(outputs) > 1e-2
     units = np.column_stack([weights[:, 1:] for weights, _ in nets])[:, alive]
-    weights = np.column_stack([np.mean([weights[:, 0] for weights, _ in nets], axis=0), units])
+    linear = part * np.mean([weights[:, 0] for weights, _ in nets], axis=0)
+    weights, outputs = np.column_stack([linear, units]), part * outputs[alive]
     scaled = weights[:-1] / spread[:, None]
     return Scorer(
         dict(zip(names, _rounded(scaled), strict=True)),
         _rounded(weights[-1] - mean @ scaled),
-        _rounded(outputs[alive]),
+        _rounded(outputs),
+        boost(values, x @ linear + np.maximum(x @ units, 0) @ outputs, loss, trees),
     )
 
 
 def _train(
-    x: np.ndarray, slope: Slope, hidden: int, penalty: float, seed: int
+    x: np.ndarray, loss: Loss, hidden: int, penalty: float, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Adam on the whole set. `penalty` is L2, on standardised signals."""
     random = np.random.default_rng(seed)
@@ -67,7 +76,7 @@ def _train(
     for step in range(1, _STEPS + 1):
         sums = x @ weights
         active = np.maximum(sums[:, 1:], 0)
-        error = slope(sums[:, 0] + active @ out).astype(np.float32)
+        error = loss(sums[:, 0] + active @ out)[0].astype(np.float32)
         by_sum = np.column_stack([error, np.outer(error, out) * (active > 0)])
         decay = penalty * weights
         decay[-1] = 0

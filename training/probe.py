@@ -13,7 +13,7 @@ import numpy as np
 
 from scrapemind.answering.drafters.local.calibration import Scorer
 from scrapemind.answering.drafters.local.inquiry import Inquiry
-from scrapemind.answering.drafters.local.proposals import glance, propose, study
+from scrapemind.answering.drafters.local.proposals import glance, likeliest, propose, study
 from scrapemind.answering.drafters.local.shortlist import shortlist
 from scrapemind.chunking.chunks import split
 from scrapemind.models.local.reader import PROMPTS, Generation, Reader
@@ -76,7 +76,8 @@ def signals_digest() -> str:
         inquiry = Inquiry(question, rarity)
         candidates = shortlist(inquiry, Found(chunks, passages, rarity), relevance)
         studied = study(inquiry, candidates, Pages(lambda _: chunks), relevance, reader)
-        proposals = [*glance(studied, chooser, reader), *propose(studied, chooser, reader)]
+        chosen = likeliest(studied, chooser)
+        proposals = [*glance(studied, chosen, reader), *propose(studied, chosen, reader)]
         rows += [one.signals for one in (*studied.options, *proposals)]
     values = [sorted((name, round(float(value), 4)) for name, value in row.items()) for row in rows]
     return hashlib.sha256(repr((PROMPTS, values)).encode()).hexdigest()[:16]

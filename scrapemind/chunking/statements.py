@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scrapemind.chunking.chunks import Chunk, Part, Passage
-from scrapemind.chunking.outline import cells
+from scrapemind.chunking.outline import LABELS, cells
+from scrapemind.chunking.signatures import abridged
 from scrapemind.text.sentences import Span, lines, sentences
 from scrapemind.text.tokens import is_struck
 
@@ -35,6 +36,11 @@ class Statement:
         part, offset = self.chunk.slice(self.part), self.start - self.part.start
         words = [offset + word.start() for word in re.finditer(r"[^\W\d]+", self.text)]
         return "~~" in part and len(words) > 3 and all(is_struck(part, at) for at in words)
+
+    @property
+    def is_signature(self) -> bool:
+        """A label that says more than what stands under it repeats."""
+        return self.part.kind in LABELS and abridged(self.text) != self.text
 
     @property
     def indent(self) -> int:
@@ -68,7 +74,8 @@ class Statement:
     @property
     def heading(self) -> str:
         """Its nearest labels, as a model should see them."""
-        return " > ".join(self.chunk.slice(label)[:80].rstrip(":") for label in self.labels[-3:])
+        names = (abridged(self.chunk.slice(label)) for label in self.labels[-3:])
+        return " > ".join(name[:80].rstrip(":") for name in names)
 
     @property
     def alone(self) -> str:

@@ -80,10 +80,24 @@ _YES_OR_NO = re.compile(
     r"""(?:^(?:(?:so|and|but)\ )? | [,.;]\ )
         (?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|must|may|am|any)
         (?:n['’]?t|['’]t)?\ (?!(?<=\bdo\ )(?:it|this|that)\b)
+        (?!(?<=any\ )(?:fix|idea|tip|advice|suggestion|workaround|thought|solution))
         (?!you\ (?:please\ )?(?:tell|show|give|list|explain|summari))
     | ^if\ (?!.*\b(?:wh\w+|how)\b).*\ (?:is|are|do|does|can|will)\ (?:i|it|that|they|we)\b
+    | ^(?:in|on|for|with|at|as|after|under|during)\ (?!.*\b(?:wh\w+|how)\b)
+        (?:\S+\ ){1,3}(?:is|are|do|does|can|will)\ (?!.*\.$)
     | ^(?:ok(?:ay)?|safe|possible|works?|compatible)\ (?:to|for|with|on|in)\b
     | \b(?:supported|allowed|included|required|available)\?$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ALTERNATIVES = re.compile(
+    r"""^(?!can|could|may|any).*\ or\ (?:(?:an?|the|in|at|on|per|by)\ )?
+    (?!not\b|more\b|less\b|\w+er\b)\S+(?:\ by\ default)?\W*$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""A yes would not answer "is it stored or virtual?"."""
+_MEANING = re.compile(
+    r"""^what(?:'?s|\ does|\ do|\ is|\ are)\ .+\ (?:do|mean|(?:used\ )?for|control)\W*$
+    | ^what\ happens\b | ^(?:explain|meaning\ of|purpose\ of)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _QUESTION_WORD = re.compile(r"\b(?:wh(?:at|ich|o|en|ere|y)|how)\b", re.IGNORECASE)
@@ -137,7 +151,13 @@ def is_about_change(question: str) -> bool:
 
 
 def is_yes_or_no(question: str) -> bool:
-    return bool(_YES_OR_NO.search(question)) and not _WH.match(question)
+    is_open = _WH.match(question) or _ALTERNATIVES.match(question)
+    return bool(_YES_OR_NO.search(question)) and not is_open
+
+
+def asks_meaning(question: str) -> bool:
+    """It wants a thing explained, which takes more than a few words."""
+    return bool(_MEANING.search(question))
 
 
 def section_asked_for(question: str) -> str:

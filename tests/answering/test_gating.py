@@ -2,11 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from scrapemind.answering.drafters.local.calibration import Gate, Scorer, Thresholds
+from scrapemind.answering.drafters.local.calibration import Forest, Gate, Scorer, Thresholds
+from scrapemind.answering.drafters.local.choosing import choose
 from scrapemind.answering.drafters.local.doubts import is_beside_the_point
 from scrapemind.answering.drafters.local.gating import weigh
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.multilingual import ForeignInquiry
+from scrapemind.answering.drafters.local.options import Option
 from scrapemind.answering.drafters.local.proposals import Proposal
 from scrapemind.answering.drafters.local.reviewing import reviewed
 from scrapemind.answering.wording.excerpts import excerpt
@@ -26,6 +28,37 @@ def look_at(*odds, inquiry=FARE):
         for one, own in zip(statements(chunk), odds, strict=False)
     ]
     return weigh(proposals, inquiry, GATE)
+
+
+def test_each_tree_adds_the_leaf_that_its_tests_lead_to():
+    forest = Forest([[0, 1], [1, 1]], [[0, 5], [2, 8]], [[1, 2, 3, 4], [10, 0, 20, 30]])
+    scorer = Scorer({"a": [0], "b": [0]}, [100], [], forest)
+    rows = [{"a": -1, "b": 0}, {"a": 1, "b": 3}, {"b": 9, "a": 0}]
+    assert scorer.logits(rows).tolist() == [111, 123, 132]
+
+
+def choice_among(odds):
+    [chunk] = chunks_of(
+        "Dogs travel free here. Cats pay the full fare.\n\nDogs travel free here too."
+    )
+    dogs, cats, again = statements(chunk)
+    runs = [dogs], [cats], [again], [dogs, cats]
+    options = [
+        Option(excerpt("statement", run), None, {"odds": own, "key_inside": False})
+        for run, own in zip(runs, odds, strict=True)
+    ]
+    return choose(options, ODDS, 1, 0)[0]
+
+
+def test_a_passage_that_says_the_same_is_no_rival():
+    twice, opposed = choice_among([1, -9, 0.9, -9]), choice_among([1, 0.9, -9, -9])
+    assert twice.signals["chance"] == pytest.approx(opposed.signals["chance"])
+    assert twice.signals["agreeing_share"] > -0.01 > -0.5 > opposed.signals["agreeing_share"]
+
+
+def test_a_larger_excerpt_is_offered_only_if_it_is_nearly_as_likely():
+    assert choice_among([1, -9, -9, 0.5]).wider.text.endswith("full fare.")
+    assert choice_among([1, -9, -9, -2]).wider is None
 
 
 def test_a_site_has_its_own_thresholds():

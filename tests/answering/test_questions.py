@@ -84,3 +84,21 @@ def test_search_terms_are_quoted_and_match_how_pages_write():
 def test_a_task_is_put_to_the_reader_as_a_how_to(typed, sentence):
     assert question.as_sentence(typed) == sentence
     assert question.asks_how(typed) == sentence.startswith("How")
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_yes_or_no"),
+    [
+        ("on the free plan is there an export", True),
+        ("In winter which boats are running?", False),
+        ("Are prices net or gross by default?", False),
+        ("does the week start on Sunday or on Monday", False),
+        ("Can I pay by cash or card?", True),
+        ("Is it refundable or not?", True),
+        ("Does it need version 3 or newer?", True),
+        ("My printer jams, any ideas?", False),
+        ("My printer jams, any warranty?", True),
+    ],
+)
+def test_only_what_a_yes_would_answer_is_a_yes_or_no_question(asked, is_yes_or_no):
+    assert question.is_yes_or_no(asked) == is_yes_or_no

@@ -143,6 +143,45 @@ def test_a_piece_of_what_was_asked_for_is_completed(question, words, whole):
     assert whole in write(made, question)
 
 
+SIGNATURE = (
+    "## send(message, *, retries=3, separators=(', ', ': '), strict=False, timeout=None) -> int"
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "label"),
+    [
+        ("What does it return?", "send(…) -> int"),
+        ("default separators", "send(…, separators=(', ', ': '), …) -> int"),
+        ("Is timeout strict?", "send(…, strict=False, timeout=None) -> int"),
+    ],
+)
+def test_a_signature_keeps_the_parameters_that_were_asked_about(question, label):
+    page = f"{SIGNATURE}\n\nSends the message at once."
+    assert worded(page, "Sends", question) == f"{label}: Sends the message at once."
+    assert holding(page, "Sends")[0].heading == "send(…) -> int"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Shipping to Europe (Austria, Belgium, France, Germany, Italy and Spain)",
+        "Your question(s), with answers, for all those who are new to the area",
+    ],
+)
+def test_a_heading_with_brackets_is_no_signature(heading):
+    assert worded(f"# {heading}\n\nIt takes a week.", "week") == f"{heading}: It takes a week."
+
+
+def test_what_a_thing_does_is_told_with_all_its_cases():
+    told = "If strict is false, bad lines are skipped. If strict is true, they raise an error."
+    statement, page = holding(f"The file is read once. {told}", "raise")
+    inquiry = Inquiry("What does strict do?", {"strict": 0.5})
+    pages = pages_of(list(page.chunks.values()))
+    [made] = completed([statement_excerpt(statement, page)], inquiry, pages)
+    assert made.text == told
+
+
 RUN = "To run a book, use the play command. It needs a licence.\n\n```\nplay book.yml\n```"
 
 

@@ -18,7 +18,13 @@ from scrapemind.answering.drafters.local.multilingual import (
     propose_unread,
 )
 from scrapemind.answering.drafters.local.options import options_for
-from scrapemind.answering.drafters.local.proposals import Proposal, glance, propose, study
+from scrapemind.answering.drafters.local.proposals import (
+    Proposal,
+    glance,
+    likeliest,
+    propose,
+    study,
+)
 from scrapemind.answering.drafters.local.reviewing import reviewed
 from scrapemind.answering.drafters.local.shortlist import Candidate, Relevance, shortlist
 from scrapemind.answering.wording.excerpts import Excerpt, excerpt, statement_excerpt
@@ -62,7 +68,7 @@ class Attempt:
         *,
         is_site: bool,
     ) -> None:
-        self._found, self._pages, self._models, self._is_site = found, pages, models, is_site
+        self._found, self._pages, self._models = found, pages, models
         self._is_english = is_english(language, found.passages[0].chunk)
         kind = Inquiry if self._is_english else ForeignInquiry
         self._inquiry = kind(question, found.rarity, language=language, on_site=is_site)
@@ -79,17 +85,17 @@ class Attempt:
             return Draft("answer", key=sure.key, yes_no=sure.yes_no, excerpts=whole)
         if all(look.is_absent for look in looks) and not self._is_undeniable():
             return Draft("absent", excerpts=self.nearby)
-        likeliest = max(looks, key=lambda look: look.right, default=None)
+        look = max(looks, key=lambda one: one.right, default=None)
         return Draft(
             "unsure",
-            key=likeliest.best.key if likeliest else "",
-            excerpts=[likeliest.best.excerpt, *self.nearby] if likeliest else self.nearby,
-            remark="" if likeliest and likeliest.right >= _PROBABLY else _UNCONVINCING,
+            key=look.best.key if look else "",
+            excerpts=[look.best.excerpt, *self.nearby] if look else self.nearby,
+            remark="" if look and look.right >= _PROBABLY else _UNCONVINCING,
         )
 
     def looks(self) -> list[Weighed]:
         """The page's own statements; if none is likely, reviews and the like; then the rest."""
-        question = self._inquiry.question
+        question, on_site = self._inquiry.question, self._inquiry.on_site
         own = [one for one in self._candidates if self._is_the_pages_own(one.statement)]
         lead = min((one.behind for one in own), default=0)  # That of a passage set aside.
         looks = self._look([replace(one, behind=one.behind - lead) for one in own])
@@ -97,8 +103,8 @@ class Attempt:
             looks += self._look(self._candidates)
         if any(look.is_sure for look in looks):
             return looks
-        if self._is_site or all(look.is_absent for look in looks):
-            wording = question if self._is_site else reworded(question, self._inquiry.language)
+        if on_site or all(look.is_absent for look in looks):
+            wording = question if on_site else reworded(question, self._inquiry.language)
             relevance = self._models.relevance(wording, self._is_english)
             further = shortlist(self._inquiry, self._found, relevance, further=True)
             looks += self._look([one for one in further if one.statement.place not in self._read])
@@ -135,11 +141,12 @@ class Attempt:
         if not (studied := study(inquiry, candidates, pages, relevance, reader)):
             return []
         self._read.update(candidate.statement.place for candidate in studied.read)
-        if likeliest := glance(studied, fitted.chooser, reader):
-            look = weigh(likeliest, studied.inquiry, fitted.gates[GLANCE])
+        chosen = likeliest(studied, fitted.chooser)
+        if plain := glance(studied, chosen, reader):
+            look = weigh(plain, studied.inquiry, fitted.gates[GLANCE])
             if look.is_sure:  # Reading it again would only take time.
                 return [look]
-        proposals = propose(studied, fitted.chooser, reader)
+        proposals = propose(studied, chosen, reader)
         del reader  # A reviewer would need its memory.
         return [self._weigh(proposals, studied.inquiry, fitted.gates[gate_name(inquiry)])]
 

@@ -1,5 +1,7 @@
 """A chosen excerpt may still be a piece of what the question asks for. This gives the whole."""
 
+from itertools import dropwhile
+
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.multilingual import ForeignInquiry
 from scrapemind.answering.wording.excerpts import (
@@ -15,6 +17,7 @@ from scrapemind.chunking.structure import PageStructure
 from scrapemind.retrieval.pages import Pages
 
 _DECIDING_CHARS = 340
+_EXPLAINING_CHARS = 480
 _SECTION_CHARS = 1500
 
 
@@ -25,8 +28,8 @@ def completed(excerpts: list[Excerpt], inquiry: Inquiry, pages: Pages) -> list[E
         return _with_conditions(chosen, others, page)
     if isinstance(inquiry, ForeignInquiry):
         return [_with_surroundings(chosen, inquiry, page)]
-    wholes = (whole(chosen, inquiry, page) for whole in (_its_section, _its_steps, _its_sequel))
-    return [next(filter(None, wholes), chosen)]
+    ways = _its_section, _its_steps, _its_explanation, _its_sequel
+    return [next(filter(None, (way(chosen, inquiry, page) for way in ways)), chosen)]
 
 
 def _with_conditions(chosen: Excerpt, others: list[Excerpt], page: PageStructure) -> list[Excerpt]:
@@ -71,6 +74,17 @@ def _its_steps(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerp
     is_step = chosen.kind == "statement" and first.part.kind == "item" and first.text[0].isdigit()
     is_wanted = is_step and inquiry.form["asks_how"]
     return block_excerpt(page.block(page.index_of(first)), page) if is_wanted else None
+
+
+def _its_explanation(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt | None:
+    """Its paragraph from where that first names the thing, since a sentence gives one case."""
+    first = chosen.pieces[0]
+    if not inquiry.form["asks_meaning"] or chosen.kind != "statement":
+        return None
+    before = [one for one in split_part(page.parts[page.index_of(first)]) if one.end <= first.start]
+    said = list(dropwhile(lambda one: inquiry.missing(one.text), before))
+    run = excerpt("statement", [*said, *chosen.pieces])
+    return onward_excerpt(run if len(run.text) <= _EXPLAINING_CHARS else chosen, page)
 
 
 def _its_sequel(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt | None:

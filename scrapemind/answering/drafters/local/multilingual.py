@@ -7,10 +7,12 @@ from functools import cached_property
 from math import log
 
 from scrapemind.answering.drafters.local.calibration import Scorer, clip
+from scrapemind.answering.drafters.local.choosing import choose
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.local.options import Option
-from scrapemind.answering.drafters.local.proposals import Proposal, likeliest, of_answer
+from scrapemind.answering.drafters.local.proposals import Proposal
 from scrapemind.answering.drafters.local.shortlist import Relevance, plain
+from scrapemind.answering.drafters.local.signals import of_answer
 from scrapemind.answering.wording.writing import write
 from scrapemind.chunking.chunks import Chunk
 from scrapemind.text.keywords import searchable
@@ -79,16 +81,15 @@ def _has_any(phrases: Iterable[str], question: str) -> bool:
 def propose_unread(
     inquiry: Inquiry, options: Sequence[Option], chooser: Scorer, relevance: Relevance
 ) -> list[Proposal]:
-    chosen = likeliest(options, chooser, *_RIVALS)
-    texts = [write(option.excerpt, inquiry.question) for option, _ in chosen]
+    chosen = choose(options, chooser, *_RIVALS)
+    texts = [write(one.option.excerpt, inquiry.question) for one in chosen]
     scores = sorted({option.seed.relevance for option in options}, reverse=True)
     asks_in = bool(_IS_UNSPACED.search(inquiry.question))
     proposals = []
-    for (option, chance), text, own in zip(
-        chosen, texts, relevance(list(map(plain, texts))), strict=True
-    ):
+    for choice, text, own in zip(chosen, texts, relevance(list(map(plain, texts))), strict=True):
+        option = choice.option
         chunk = option.seed.statement.chunk
-        signals = of_answer(option, text, inquiry, chance) | {
+        signals = of_answer(choice, text, inquiry) | {
             "written_relevance": own,
             "passage_relevance": clip(option.seed.passage.relevance or -12, 12),
             "best_relevance": scores[0],

@@ -5,14 +5,13 @@ from math import log
 
 from scrapemind.answering.drafters.local.calibration import Scorer, Signals, clip
 from scrapemind.answering.drafters.local.gating import Rated, Weighed
-from scrapemind.answering.drafters.local.shortlist import plain
+from scrapemind.answering.drafters.local.shortlist import JUDGED_CHARS, TITLE_CHARS, plain
 
 Review = Callable[[str, str], float]
 """From a page's title and a passage, the log-odds that it answers the question in hand."""
 
 _HOPELESS, _CERTAIN = 0.1, 0.95
 _MOST = 2
-_TITLE_CHARS, _PASSAGE_CHARS = 70, 520
 
 
 def in_doubt(look: Weighed) -> list[Rated]:
@@ -22,10 +21,10 @@ def in_doubt(look: Weighed) -> list[Rated]:
 
 def opinion(rated: Rated, review: Review) -> Signals:
     proposal, chance = rated
-    title = proposal.excerpt.pieces[0].chunk.title[:_TITLE_CHARS]
+    title = proposal.excerpt.pieces[0].chunk.title[:TITLE_CHARS]
     return {
         "own": log(chance / (1 - chance)),
-        "second": clip(review(title, plain(proposal.text[:_PASSAGE_CHARS])), 16),
+        "second": clip(review(title, plain(proposal.text[:JUDGED_CHARS])), 16),
     }
 
 
