@@ -33,7 +33,7 @@ class Bounds(NamedTuple):
     """The share of answers that must be right."""
     denied: float
     """The share of answerable questions that may be refused."""
-    on_sites: float = 0.91
+    on_sites: float = 0.925
     """The precision across a site, where more passages answer than the labels name."""
 
 
@@ -84,7 +84,7 @@ def fit_gate(
             right = fit_chance(proposed, penalty=12, trees=100)
         firsts = (t for t in some if not t.is_second_look)
         bests = [(rate(t.proposals, right)[0][0].signals, t.example.answerable) for t in firsts]
-        return Gate(right, fit_chance(bests), _SHUT, _SHUT)
+        return Gate(right, fit_chance(bests, trees=100), _SHUT, _SHUT)
 
     looks: dict[int, list[Judged]] = defaultdict(list)
     for seen, unseen in folds(trials, lambda trial: trial.example.fold):

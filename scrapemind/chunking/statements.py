@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from scrapemind.chunking.chunks import Chunk, Part, Passage
 from scrapemind.chunking.outline import LABELS, cells
-from scrapemind.chunking.signatures import abridged
 from scrapemind.text.sentences import Span, lines, sentences
 from scrapemind.text.tokens import is_struck
 
 _FRAGMENT_CHARS = 16  # Shorter "sentences" are mostly the tail of an abbreviation.
 _CODE_CHARS = 200
 _LIST_MARK = re.compile(r"^- ")
+_SIGNATURE = re.compile(r"((?:\S+ ){0,3}?\S*[\w>\]])\([^)]*,.*?(\)[^()]*)?", re.DOTALL)
+_SHORT_SIGNATURE_CHARS = 60
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -95,6 +96,15 @@ class Statement:
                 introduces = before.kind == "item" or self.chunk.text[end - 1] in ":："
                 return before._replace(start=start) if introduces else None
         return None
+
+
+def abridged(label: str) -> str:
+    """A function's long signature without its parameters; any other label as it is.
+
+    All that is said of the function would otherwise seem to be about each of them.
+    """
+    match = len(label) > _SHORT_SIGNATURE_CHARS and _SIGNATURE.fullmatch(label)
+    return f"{match[1]}(…{match[2] or ')'}" if match else label
 
 
 def _indent(chunk: Chunk, part: Part) -> int:

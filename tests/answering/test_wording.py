@@ -143,23 +143,12 @@ def test_a_piece_of_what_was_asked_for_is_completed(question, words, whole):
     assert whole in write(made, question)
 
 
-SIGNATURE = (
-    "## send(message, *, retries=3, separators=(', ', ': '), strict=False, timeout=None) -> int"
-)
-
-
-@pytest.mark.parametrize(
-    ("question", "label"),
-    [
-        ("What does it return?", "send(…) -> int"),
-        ("default separators", "send(…, separators=(', ', ': '), …) -> int"),
-        ("Is timeout strict?", "send(…, strict=False, timeout=None) -> int"),
-    ],
-)
-def test_a_signature_keeps_the_parameters_that_were_asked_about(question, label):
-    page = f"{SIGNATURE}\n\nSends the message at once."
-    assert worded(page, "Sends", question) == f"{label}: Sends the message at once."
+def test_a_long_signature_above_a_sentence_loses_its_parameters():
+    signature = "send(message, *, retries=3, marks=(', ', ': '), strict=False, timeout=None) -> int"
+    page = f"## {signature}\n\nSends the message at once."
+    assert worded(page, "Sends") == "send(…) -> int: Sends the message at once."
     assert holding(page, "Sends")[0].heading == "send(…) -> int"
+    assert holding(page, "retries")[0].is_signature
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ from itertools import groupby
 from scrapemind.answering.wording.excerpts import Excerpt
 from scrapemind.chunking.chunks import Part
 from scrapemind.chunking.outline import LABELS, cut
-from scrapemind.chunking.signatures import abridged
-from scrapemind.chunking.statements import Statement, prose
+from scrapemind.chunking.statements import Statement, abridged, prose
 from scrapemind.text.tokens import key_span, meaning
 
 SHORT_CHARS = 300
@@ -19,7 +18,7 @@ _NEAREST_LABEL_CHARS = 130
 def write(excerpt: Excerpt, question: str, key: str = "") -> str:
     pieces, first = excerpt.pieces, excerpt.pieces[0]
     is_row = len(pieces) == 1 and bool(first.fields)
-    names = [_label(first, label, question) for label in first.labels]
+    names = [_label(first, label) for label in first.labels]
     if is_row:
         body = _row(first.fields, question, key, SHORT_CHARS - len("".join(names[-1:])) - 3)
     elif len({piece.part for piece in pieces}) == 1 and first.part.kind != "code":
@@ -42,9 +41,9 @@ def write(excerpt: Excerpt, question: str, key: str = "") -> str:
     return path + ("" if path.endswith("?") else " —" if is_row else ":") + space + body
 
 
-def _label(statement: Statement, label: Part, question: str) -> str:
+def _label(statement: Statement, label: Part) -> str:
     """A long heading keeps its start, and a line that introduces a list its end."""
-    text = abridged(statement.chunk.slice(label), question).removeprefix("- ").rstrip(":. ")
+    text = abridged(statement.chunk.slice(label)).removeprefix("- ").rstrip(":. ")
     if len(text) <= _NEAREST_LABEL_CHARS:
         return text
     if label.kind in LABELS:
