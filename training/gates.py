@@ -81,7 +81,7 @@ def fit_gate(
         if len(trials) > _ENOUGH_FOR_A_LAYER:
             right = fit_chance(proposed, hidden=6, penalty=45, trees=200)
         else:
-            right = fit_chance(proposed, penalty=12, trees=100)
+            right = fit_chance(proposed, penalty=12)
         firsts = (t for t in some if not t.is_second_look)
         bests = [(rate(t.proposals, right)[0][0].signals, t.example.answerable) for t in firsts]
         return Gate(right, fit_chance(bests, trees=100), _SHUT, _SHUT)

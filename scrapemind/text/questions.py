@@ -86,7 +86,7 @@ _YES_OR_NO = re.compile(
     | ^(?:in|on|for|with|at|as|after|under|during)\ (?!.*\b(?:wh\w+|how)\b)
         (?:\S+\ ){1,3}(?:is|are|do|does|can|will)\ (?!.*\.$)
     | ^(?:ok(?:ay)?|safe|possible|works?|compatible)\ (?:to|for|with|on|in)\b
-    | \b(?:supported|allowed|included|required|available)\?$""",
+    | ^(?!.*\b(?:wh\w+|how)\b).*\b(?:supported|allowed|included|required|available)\?$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ALTERNATIVES = re.compile(

@@ -93,6 +93,8 @@ def test_a_task_is_put_to_the_reader_as_a_how_to(typed, sentence):
         ("In winter which boats are running?", False),
         ("Are prices net or gross by default?", False),
         ("does the week start on Sunday or on Monday", False),
+        ("gift cards available?", True),
+        ("from when are gift cards available?", False),
         ("Can I pay by cash or card?", True),
         ("Is it refundable or not?", True),
         ("Does it need version 3 or newer?", True),

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapemind.answering.drafters.local.completing import completed
+from scrapemind.answering.drafters.local.doubts import is_history
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.sections import named_section
 from scrapemind.answering.wording.excerpts import MAX_CHARS, larger_excerpts, statement_excerpt
@@ -160,6 +161,17 @@ def test_a_long_signature_above_a_sentence_loses_its_parameters():
 )
 def test_a_heading_with_brackets_is_no_signature(heading):
     assert worded(f"# {heading}\n\nIt takes a week.", "week") == f"{heading}: It takes a week."
+
+
+def test_a_change_that_was_changed_again_gives_way_to_the_later_one():
+    notes = "The default timeout is 5.", "Added the quiet flag.", "The default timeout is 30."
+    page = "\n\n".join(f"Changed in version 2.{n}: {note}" for n, note in enumerate(notes))
+    page = f"# wait\n\nWaits until the timeout has passed.\n\n{page}"
+    assert worded(page, "Waits").endswith("passed.\nChanged in version 2.2: " + notes[2])
+    old, pages = holding(page, "is 5")[0], pages_of(chunks_of(page))
+    assert is_history(old, "default timeout", pages)
+    assert not is_history(old, "default timeout in version 2.0", pages)
+    assert not is_history(holding(page, "quiet")[0], "Is there a quiet flag?", pages)
 
 
 def test_what_a_thing_does_is_told_with_all_its_cases():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, takewhile
 from typing import Literal
 
 from scrapemind.chunking.outline import LABELS
@@ -27,8 +28,11 @@ _QUALIFIES = re.compile(
     r"|only|excludes|is not|is only)|(?:changed|deprecated) (?:in|since))\b|[*†]",
     re.IGNORECASE,
 )
+_CHANGE_NOTE = re.compile(r"changed in (?:version )?v?\d[\d.]*", re.IGNORECASE)
 _OPENS_LINES = re.compile(r"[:：]\n|\n[-•] .*\n")
 _GOES_ON = re.compile(r"(?:and|then|next|now|after\w*|once|finally|lastly)\b", re.IGNORECASE)
+_ANY_CHANGE = meaning("added changed new now supports accepts optional parameter argument keyword")
+_SAME_CHANGE_WORDS = 2
 _ONWARD_CHARS = 480
 _LEFT = {"item": "more item", "row": "more row", "record": "more card"}
 
@@ -69,6 +73,8 @@ def statement_excerpt(statement: Statement, page: PageStructure) -> Excerpt:
         return excerpt("statement", [statement])
     run = [*_leaned_on(statement, page), statement, *_qualifiers(statement, page)]
     run = [one for one in run if one is statement or not one.is_withdrawn]
+    if not changed_by(statement):
+        run = list({(now := latest(one, page)).place: now for one in run}.values())
     last, whole = run[-1], page.parts[n]
     opens_lines = last.part == statement.part and _OPENS_LINES.search(
         last.chunk.text, last.start, last.end + 1
@@ -81,6 +87,23 @@ def statement_excerpt(statement: Statement, page: PageStructure) -> Excerpt:
         if block := nested or page.block_after(lead):
             return excerpt("block", [*run, *_with_sequel(block, page)])
     return excerpt("statement", run)
+
+
+def changed_by(statement: Statement) -> frozenset[str]:
+    """What a note such as "Changed in version 2.1: …" is about; nothing for other statements."""
+    lead = _CHANGE_NOTE.match(statement.text)
+    return meaning(statement.text[lead.end() :]) - _ANY_CHANGE if lead else frozenset()
+
+
+def latest(statement: Statement, page: PageStructure) -> Statement:
+    """Itself, unless it notes a change and a later note changes the same thing again."""
+    if not (changed := changed_by(statement)):
+        return statement
+    n = page.index_of(statement)
+    below = takewhile(lambda m: _are_siblings(n, m, page), count(n + 1))
+    notes = (split_part(page.parts[m])[0] for m in below)
+    again = [one for one in notes if len(changed & changed_by(one)) >= _SAME_CHANGE_WORDS]
+    return again[-1] if again else statement
 
 
 def onward_excerpt(chosen: Excerpt, page: PageStructure) -> Excerpt:
