@@ -40,7 +40,7 @@ from scrapemind.models.registry import LOCAL_LARGE, answer_model
 
 BOUNDS = {
     "local": {"open": Bounds(0.94, 0.025), "yes_or_no": Bounds(0.92, 0.025)},
-    "local-small": {"open": Bounds(0.9, 0.03, on_sites=0.9), "yes_or_no": Bounds(0.9, 0.03)},
+    "local-small": {"open": Bounds(0.9, 0.03), "yes_or_no": Bounds(0.9, 0.03)},
 }
 AT_A_GLANCE = Bounds(0.975, 0, on_sites=0.975)
 _NEIGHBOURS_MERIT = 0.1

@@ -23,7 +23,7 @@ from scrapemind.answering.wording.writing import write
 
 T = TypeVar("T")
 _ENOUGH_FOR_A_LAYER = 1500
-_ENOUGH_FOR_THRESHOLDS = 100
+_ENOUGH_FOR_THRESHOLDS = 300
 _REVIEWED = 200
 _SHUT = Thresholds(1, 0)
 
