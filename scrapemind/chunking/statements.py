@@ -103,7 +103,8 @@ def abridged(label: str) -> str:
 
     All that is said of the function would otherwise seem to be about each of them.
     """
-    match = len(label) > _SHORT_SIGNATURE_CHARS and _SIGNATURE.fullmatch(label)
+    is_code = len(label) > _SHORT_SIGNATURE_CHARS and re.search(r"\(.*[_=*]", label)
+    match = is_code and _SIGNATURE.fullmatch(label)
     return f"{match[1]}(…{match[2] or ')'}" if match else label
 
 

@@ -84,14 +84,15 @@ _YES_OR_NO = re.compile(
         (?!you\ (?:please\ )?(?:tell|show|give|list|explain|summari))
     | ^if\ (?!.*\b(?:wh\w+|how)\b).*\ (?:is|are|do|does|can|will)\ (?:i|it|that|they|we)\b
     | ^(?:in|on|for|with|at|as|after|under|during)\ (?!.*\b(?:wh\w+|how)\b)
-        (?:\S+\ ){1,3}(?:is|are|do|does|can|will)\ (?!.*\.$)
+        (?:\S+\ ){1,3}(?:is|are|do|does|can|will)\ (?!you\b|.*\.$)
     | ^(?:ok(?:ay)?|safe|possible|works?|compatible)\ (?:to|for|with|on|in)\b
     | ^(?!.*\b(?:wh\w+|how)\b).*\b(?:supported|allowed|included|required|available)\?$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ALTERNATIVES = re.compile(
-    r"""^(?!can|could|may|any).*\ or\ (?:(?:an?|the|in|at|on|per|by)\ )?
-    (?!not\b|more\b|less\b|\w+er\b)\S+(?:\ by\ default)?\W*$""",
+    r"""^(?!can|could|may|any|\w+\ there\b).*\ or\ (?:(?:an?|the|in|at|on|per|by)\ ){0,2}
+    (?!(?:not|more|less|above|below|over|under|(?:few|new|old|lat|earli|high|low|long)er)\b)
+    \S+(?:\ by\ default)?[?. ]*$""",
     re.VERBOSE | re.IGNORECASE,
 )
 """A yes would not answer "is it stored or virtual?"."""

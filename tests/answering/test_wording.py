@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapemind.answering.drafters.local.completing import completed
-from scrapemind.answering.drafters.local.doubts import is_history
 from scrapemind.answering.drafters.local.inquiry import Inquiry
 from scrapemind.answering.drafters.sections import named_section
 from scrapemind.answering.wording.excerpts import MAX_CHARS, larger_excerpts, statement_excerpt
@@ -156,6 +155,7 @@ def test_a_long_signature_above_a_sentence_loses_its_parameters():
     "heading",
     [
         "Shipping to Europe (Austria, Belgium, France, Germany, Italy and Spain)",
+        "Price per night(adults only, excluding breakfast and the local tourist tax)",
         "Your question(s), with answers, for all those who are new to the area",
     ],
 )
@@ -163,15 +163,16 @@ def test_a_heading_with_brackets_is_no_signature(heading):
     assert worded(f"# {heading}\n\nIt takes a week.", "week") == f"{heading}: It takes a week."
 
 
-def test_a_change_that_was_changed_again_gives_way_to_the_later_one():
+@pytest.mark.parametrize("words", ["Waits", "is 5", "is 30"])
+def test_a_note_of_a_change_comes_with_the_others_on_the_same_thing(words):
     notes = "The default timeout is 5.", "Added the quiet flag.", "The default timeout is 30."
-    page = "\n\n".join(f"Changed in version 2.{n}: {note}" for n, note in enumerate(notes))
+    changes = (f"Changed in version 2.{n}: {note}" for n, note in enumerate(notes))
+    page = "\n\nSee the guide.\n\n".join(changes)
     page = f"# wait\n\nWaits until the timeout has passed.\n\n{page}"
-    assert worded(page, "Waits").endswith("passed.\nChanged in version 2.2: " + notes[2])
-    old, pages = holding(page, "is 5")[0], pages_of(chunks_of(page))
-    assert is_history(old, "default timeout", pages)
-    assert not is_history(old, "default timeout in version 2.0", pages)
-    assert not is_history(holding(page, "quiet")[0], "Is there a quiet flag?", pages)
+    made = statement_excerpt(*holding(page, words))
+    assert 0 < made.text.index(notes[0]) < made.text.index(notes[2])
+    assert "quiet" not in made.text
+    assert value_of([made], "5", "default timeout") is None
 
 
 def test_what_a_thing_does_is_told_with_all_its_cases():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count, takewhile
 from typing import Literal
 
@@ -73,8 +74,7 @@ def statement_excerpt(statement: Statement, page: PageStructure) -> Excerpt:
         return excerpt("statement", [statement])
     run = [*_leaned_on(statement, page), statement, *_qualifiers(statement, page)]
     run = [one for one in run if one is statement or not one.is_withdrawn]
-    if not changed_by(statement):
-        run = list({(now := latest(one, page)).place: now for one in run}.values())
+    run = _with_other_changes(run, page)
     last, whole = run[-1], page.parts[n]
     opens_lines = last.part == statement.part and _OPENS_LINES.search(
         last.chunk.text, last.start, last.end + 1
@@ -95,15 +95,17 @@ def changed_by(statement: Statement) -> frozenset[str]:
     return meaning(statement.text[lead.end() :]) - _ANY_CHANGE if lead else frozenset()
 
 
-def latest(statement: Statement, page: PageStructure) -> Statement:
-    """Itself, unless it notes a change and a later note changes the same thing again."""
-    if not (changed := changed_by(statement)):
-        return statement
-    n = page.index_of(statement)
-    below = takewhile(lambda m: _are_siblings(n, m, page), count(n + 1))
-    notes = (split_part(page.parts[m])[0] for m in below)
-    again = [one for one in notes if len(changed & changed_by(one)) >= _SAME_CHANGE_WORDS]
-    return again[-1] if again else statement
+def _with_other_changes(run: list[Statement], page: PageStructure) -> list[Statement]:
+    """A note of a change may be outdated by another, so all that speak of the same come along."""
+    shown = {one.place: one for one in run}
+    for note in filter(changed_by, run):
+        n, changed = page.index_of(note), changed_by(note)
+        for way in (-1, 1):
+            for m in takewhile(partial(_are_siblings, n, page=page), count(n + way, way)):
+                other = split_part(page.parts[m])[0]
+                if len(changed & changed_by(other)) >= _SAME_CHANGE_WORDS:
+                    shown.setdefault(other.place, other)
+    return sorted(shown.values(), key=page.index_of)
 
 
 def onward_excerpt(chosen: Excerpt, page: PageStructure) -> Excerpt:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from scrapemind.answering.wording.excerpts import Excerpt
+from scrapemind.answering.wording.excerpts import Excerpt, changed_by
 from scrapemind.text.questions import asks_for_all, asks_for_code, asks_for_several, asks_how
 from scrapemind.text.tokens import is_content, is_struck, key_span, meaning, tokenize
 
@@ -33,6 +33,9 @@ def value_of(excerpts: Sequence[Excerpt], key: str, question: str) -> str | None
         asks(question) for asks in (asks_how, asks_for_code, asks_for_all, asks_for_several)
     )
     if lines > 1 and (wants_all or not key):  # A few words would be only a piece of it.
+        return None
+    notes = list(filter(changed_by, pieces))
+    if len(notes) > 1 and any(key_span(note.text, key) for note in notes):  # It may be outdated.
         return None
     labels = [piece.chunk.slice(label) for piece in pieces[:1] for label in piece.labels]
     for text in [*(piece.text for piece in pieces), *labels[::-1]]:

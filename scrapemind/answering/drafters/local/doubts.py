@@ -3,9 +3,7 @@
 import re
 
 from scrapemind.answering.drafters.local.inquiry import Inquiry
-from scrapemind.answering.wording.excerpts import changed_by, latest
 from scrapemind.chunking.statements import Statement
-from scrapemind.retrieval.pages import Pages
 from scrapemind.text.questions import compares, is_about_change, is_yes_or_no
 from scrapemind.text.tokens import meaning
 
@@ -33,10 +31,8 @@ _SUPERLATIVE = re.compile(
 )
 
 
-def is_history(statement: Statement, question: str, pages: Pages) -> bool:
-    """That it had 500 stores in 2008 does not say how many it has, nor does an outdated note."""
-    if changed_by(statement) and latest(statement, pages.of(statement.chunk)) is not statement:
-        return not is_about_change(question)
+def is_history(statement: Statement, question: str) -> bool:
+    """That it had 500 stores in 2008 does not say how many it has."""
     if not _ASKS_FOR_NOW.search(question) or _ASKS_FOR_THEN.search(question):
         return False
     text = statement.body
