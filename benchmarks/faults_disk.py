@@ -125,7 +125,7 @@ def _mount(*args: object) -> None:
 @contextmanager
 def _mounted(folder: Path) -> Iterator[Path]:
     folder.mkdir()
-    _mount("-t", "tmpfs", "-o", "size=80m", "tmpfs", folder)
+    _mount("-t", "tmpfs", "-o", "size=300m", "tmpfs", folder)
     try:
         yield folder
     finally:
