@@ -1,6 +1,8 @@
 import gzip
 import json
+import os
 import socket
+import time
 import zlib
 
 import brotli
@@ -138,6 +140,20 @@ def test_text_of_no_declared_length_must_show_its_end(server, reader, kind, whol
     cut, again = reader.read(url), reader.read(url)
 
     assert (cut.problem, "21" in cut.markdown, again.status) == ("cut_short", False, "ok")
+
+
+def test_a_reset_after_the_closing_mark_loses_nothing(server, reader):
+    def reset_after(sent):
+        def handle(request):
+            reply(sent)(request)
+            time.sleep(0.2)
+            request.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, bytes([1, *[0] * 7]))
+            os.close(request.connection.detach())
+
+        return handle
+
+    assert reader.read(server.add("/whole", reset_after(PAGE))).status == "ok"
+    assert reader.read(server.add("/cut", reset_after(PAGE[:CUT]))).problem == "cut_short"
 
 
 def test_a_robots_file_needs_no_last_line_break(server, reader):

@@ -25,11 +25,12 @@ def receive(reply: Reply, response: Response, max_bytes: int | None) -> None:
     response.body, broke = _collect(reply.pieces(), limit, response.status)
     layers, unfinished = _decompress(response, limit)
     is_framed = "content-length" in reply.headers or "transfer-encoding" in reply.headers
-    # Many servers end a reply of no declared length without TLS's closing message.
-    if is_framed or not isinstance(broke, ssl.SSLEOFError | None):
-        is_whole = not broke
+    # Many servers end a reply of no declared length without TLS's closing message, or reset it.
+    has_closed = isinstance(broke, ssl.SSLEOFError | None)
+    if is_framed or (has_closed and (layers or not response.body)):
+        is_whole = not (is_framed and broke)
     else:
-        is_whole = bool(layers) or not response.body or ending.looks_finished(response, not broke)
+        is_whole = ending.looks_finished(response, not broke)
     response.cut_short = is_first_part or unfinished or not is_whole
     if response.cut_short and response.ok and not response.body:
         raise TimeoutError if isinstance(broke, TimeoutError) else ConnectionResetError
