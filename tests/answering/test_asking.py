@@ -43,7 +43,7 @@ def test_a_table_answer_names_its_row_and_column(server):
     assert "£12" not in answer.answer
 
 
-def test_old_counts_are_not_given_as_the_total(server):
+def test_old_counts_are_not_given_as_the_total(server, default_model):
     answer = ask(server.add("/", SHOP), "How many locations does it have?")
     assert (answer.status, answer.answer) == ("not_found", None)
     related = " ".join(quote.text for quote in answer.related)
