@@ -87,6 +87,18 @@ def test_an_exact_code_in_a_long_table_is_never_not_found(server):
     assert "K482" in (answer.quotes or answer.related)[0].text
 
 
+def test_a_changelog_does_not_answer_in_place_of_the_rule(tmp_path, default_model):
+    path = tmp_path / "rules.md"
+    path.write_text(
+        "# Hall rules\n\n## Food\n\nIn the main hall, guests must not attempt to bring food, "
+        "except, in sealed jars, for infants that they accompany.\n\n## Revision history\n\n"
+        "Guests may bring food, in sealed jars, for infants that they accompany.\n"
+    )
+    answer = ask(str(path), "Can guests bring food?")
+    assert not any(quote.voice for quote in answer.quotes)
+    assert "must not" in (answer.quotes or answer.related)[0].text
+
+
 def test_a_review_answers_only_where_the_page_does_not_and_is_labelled(server):
     review = """<h2>Customer reviews</h2><div class="review" itemprop="review">
         <p>The deposit for a tandem is 90 pounds.</p></div>"""

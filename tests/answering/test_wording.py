@@ -204,6 +204,23 @@ def test_a_sentence_that_leads_to_code_brings_it_if_that_is_wanted(question, has
     assert ("licence.\n```\nplay book.yml" in write(made, question)) == has_code
 
 
+@pytest.mark.parametrize(
+    ("sequel", "is_shown"),
+    [
+        ("To make the key, type: mint -n", True),
+        ("For a new key, run this:\n\n```\nmint -n\n```", True),
+        ("To make the key, type:\n\nmint -n", True),
+        ("To clear the logs, type: mint -n", False),
+    ],
+)
+def test_a_how_to_brings_the_instruction_in_the_next_paragraph(sequel, is_shown):
+    statement, page = holding(f"A key is made with the bundled tool.\n\n{sequel}", "bundled")
+    inquiry = Inquiry("How do I make a key?", {"key": 0.5})
+    pages = pages_of(list(page.chunks.values()))
+    [made] = completed([statement_excerpt(statement, page)], inquiry, pages)
+    assert ("mint -n" in made.text) == is_shown
+
+
 @pytest.mark.parametrize("button", ["css", "Code: Select all"])
 def test_a_button_above_code_does_not_take_its_place(button):
     page = f"Add this to the rule:\n\n{button}\n\n```\nflex-wrap: wrap;\n```"

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from scrapemind import read
 from tests.support.html import LONG_PROSE, blocks
 
 SAID = "Dues are waived for the whole of the winter."
@@ -45,3 +46,13 @@ def test_a_post_is_a_comment_only_in_a_forum(address, voice):
     [block] = blocks(f"<div class=post_body>{P}</div>", f"<link rel=canonical href={address}>")
 
     assert block.voice == voice
+
+
+def test_a_changelog_is_known_in_a_file_too(tmp_path):
+    path = tmp_path / "rules.md"
+    path.write_text(
+        "# Rules\n\n## Pets\n\nNo dogs.\n\n## Nine: Revision history\n\n### Second edition\n\n"
+        "Dogs are allowed.\n\n## Contact\n\nWrite to us.\n"
+    )
+    told = {one.text: one.voice for one in read(str(path)).blocks if one.kind == "paragraph"}
+    assert told == {"No dogs.": "", "Dogs are allowed.": "changelog", "Write to us.": ""}

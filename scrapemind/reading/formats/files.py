@@ -21,6 +21,7 @@ from scrapemind.reading.formats.registry import (
     Format,
     TextFormat,
 )
+from scrapemind.reading.html.content.voices import with_changelogs
 from scrapemind.reading.http.response import ReadError, Response
 from scrapemind.settings import Settings
 
@@ -76,6 +77,7 @@ def read_file(
         raise ReadError(error.problem, outcome.arrived(page, error.what, error.advice)) from None
     if not page.blocks:
         raise ReadError("empty", outcome.arrived(page, "a file with no text", "Check the URL."))
+    page.blocks = list(with_changelogs(page.blocks))
 
 
 def _read_written(response: Response, kind: TextFormat) -> Document:

@@ -99,8 +99,11 @@ class Attempt:
         own = [one for one in self._candidates if self._is_the_pages_own(one.statement)]
         lead = min((one.behind for one in own), default=0)  # That of a passage set aside.
         looks = self._look([replace(one, behind=one.behind - lead) for one in own])
-        if all(look.right < _PROBABLY for look in looks) and own[:3] != self._candidates[:3]:
-            looks += self._look(self._candidates)
+        anyones = self._candidates
+        if any(one.relevance > 0 for one in own):  # The rule itself is there, however unclear.
+            anyones = [c for c in anyones if c in own or c.statement.part.voice != "changelog"]
+        if all(look.right < _PROBABLY for look in looks) and own[:3] != anyones[:3]:
+            looks += self._look(anyones)
         if any(look.is_sure for look in looks):
             return looks
         if on_site or all(look.is_absent for look in looks):

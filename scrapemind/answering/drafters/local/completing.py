@@ -1,5 +1,6 @@
 """A chosen excerpt may still be a piece of what the question asks for. This gives the whole."""
 
+import re
 from itertools import dropwhile
 
 from scrapemind.answering.drafters.local.inquiry import Inquiry
@@ -10,6 +11,7 @@ from scrapemind.answering.wording.excerpts import (
     excerpt,
     onward_excerpt,
     section_excerpt,
+    statement_excerpt,
 )
 from scrapemind.answering.wording.writing import SHORT_CHARS
 from scrapemind.chunking.statements import split_part
@@ -18,6 +20,7 @@ from scrapemind.retrieval.pages import Pages
 
 _DECIDING_CHARS = 340
 _EXPLAINING_CHARS = 480
+_INSTRUCTS = re.compile(r"[^:]{10,160}:(?:\s|$)")
 _SECTION_CHARS = 1500
 
 
@@ -29,7 +32,9 @@ def completed(excerpts: list[Excerpt], inquiry: Inquiry, pages: Pages) -> list[E
     if isinstance(inquiry, ForeignInquiry):
         return [_with_surroundings(chosen, inquiry, page)]
     ways = _its_section, _its_steps, _its_explanation, _its_sequel
-    return [next(filter(None, (way(chosen, inquiry, page) for way in ways)), chosen)]
+    whole = next(filter(None, (way(chosen, inquiry, page) for way in ways)), chosen)
+    is_only_told = inquiry.form["asks_how"] and whole.kind in ("statement", "paragraph")
+    return [_with_instruction(whole, inquiry, page) if is_only_told else whole]
 
 
 def _with_conditions(chosen: Excerpt, others: list[Excerpt], page: PageStructure) -> list[Excerpt]:
@@ -93,3 +98,17 @@ def _its_sequel(chosen: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excer
     onward, form = onward_excerpt(chosen, page), inquiry.form
     wants_more = form["asks_how"] or form["asks_for_section"] or form["asks_for_all"]
     return onward if wants_more or (form["asks_for_code"] and onward.kind == "block") else None
+
+
+def _with_instruction(told: Excerpt, inquiry: Inquiry, page: PageStructure) -> Excerpt:
+    """A paragraph may tell of a task, and leave it to the next to say what to type."""
+    last = told.pieces[-1]
+    n = page.index_of(last) + 1
+    if last.end < last.part.end or page.kind(n) not in ("paragraph", "record"):
+        return told
+    after = page.parts[n]
+    is_instruction = _INSTRUCTS.match(after.text) and inquiry.coverage(after.text) > 0
+    if not is_instruction or page.parents[n] != page.parents[n - 1]:
+        return told
+    ending = statement_excerpt(split_part(after)[-1], page)
+    return excerpt(ending.kind, [*told.pieces, *split_part(after)[:-1], *ending.pieces])

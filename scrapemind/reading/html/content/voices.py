@@ -4,9 +4,10 @@ The page's own statement wins over such text, so a line is marked only on good e
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from scrapemind.page import Voice
+from scrapemind.page import Block, Voice
 from scrapemind.reading.html.content.linked_data import Thing, said
 from scrapemind.reading.html.parse.layout import Box, Layout, LayoutLine, names, words_in
 
@@ -55,7 +56,8 @@ _BY_HEADING: dict[Voice, re.Pattern[str]] = {
         r"(?:example|scenario|case)s?(?: \d+)?(?::.*)?"
     ),
     "changelog": re.compile(
-        r"(?:[\d.]+ |appendix \w\W+)?(?:change ?log|release (?:notes|history)|"
+        r"(?:[\d.]+ |appendix \w\W+|(?:chapter )?\w+[.:] )?"
+        r"(?:change ?log|release (?:notes|history)|"
         r"(?:version|revision|change|document) history|upgrading checklist|history of changes)|"
         r"(?:changes|what's new) in (?:version |release |v)?\d+\.\d.*"
     ),
@@ -101,6 +103,17 @@ def mark_voices(layout: Layout, things: list[Thing], address: str) -> None:
             line.voice = _by_shape(line.text)
         elif line.voice == "review" and len(line.text) < 100 and _AGGREGATE.search(line.text):
             line.voice = ""  # The site's own sum of its reviews.
+
+
+def with_changelogs(blocks: Iterable[Block]) -> Iterator[Block]:
+    """For a file, which has only its headings to tell by."""
+    level = 0  # That of the changelog's heading, while in one.
+    for block in blocks:
+        if block.kind == "heading" and (not level or block.level <= level):
+            level = block.level if _BY_HEADING["changelog"].fullmatch(block.text.lower()) else 0
+            yield block
+        else:
+            yield replace(block, voice="changelog") if level else block
 
 
 def _mark_posts(layout: Layout) -> None:
