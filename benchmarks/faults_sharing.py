@@ -90,7 +90,8 @@ class _Run:
         seen = {int(fare) - 100 for fare in fares} | {int(mark) for mark in marks}
         where = f"{name}, {port}, site={of_site}, from edition {oldest}: {seen} {outcome}"
         self.waits[f"a question to {name}"].append(waited)
-        self.tally.check("a question is answered", "answered" in outcome.lower(), where)
+        is_answered = re.search("answered|out of date", outcome.lower())  # The app marks a change.
+        self.tally.check("a question is answered", is_answered, where)
         self.tally.check("no answer is stale", min(seen, default=oldest) >= oldest, where)
         self.tally.check("no answer mixes two versions", len(seen) <= 1, where)
 

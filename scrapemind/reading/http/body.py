@@ -30,7 +30,9 @@ def receive(reply: Reply, response: Response, max_bytes: int | None) -> None:
     if is_framed or (has_closed and (layers or not response.body)):
         is_whole = not (is_framed and broke)
     else:
-        is_whole = ending.looks_finished(response, not broke)
+        is_whole = not isinstance(broke, TimeoutError) and ending.looks_finished(
+            response, not broke
+        )
     response.cut_short = is_first_part or unfinished or not is_whole
     if response.cut_short and response.ok and not response.body:
         raise TimeoutError if isinstance(broke, TimeoutError) else ConnectionResetError
